@@ -1,0 +1,1 @@
+"""Contracts and the economy. Knows no language and no world."""

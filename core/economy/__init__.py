@@ -1,0 +1,1 @@
+"""The default learner: a market in which agents are born and die."""

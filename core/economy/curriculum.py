@@ -1,0 +1,39 @@
+"""Deals larger instances as the economy masters smaller ones."""
+
+from collections import defaultdict
+from random import Random
+from typing import Any
+
+from hayek.core.economy.rules import Rules
+
+
+class Curriculum:
+    def __init__(self, rules: Rules, largest: int, level: int) -> None:
+        self._rules = rules
+        self._largest = min(rules.max_size, largest)
+        self.level = min(level, self._largest)
+        # By size, the latest outcomes as bits. Sizes up to a given level start out as mastered.
+        self._all = (1 << rules.window) - 1
+        self._outcomes = defaultdict(int, dict.fromkeys(range(1, self.level), self._all))
+
+    def draw(self, rng: Random) -> int:
+        top = min(2 + int(self._rules.reach * self.level), self._largest)
+        return 1 + int(rng.random() * top)
+
+    def record(self, size: int, solved: bool) -> None:
+        self._outcomes[size] = (self._outcomes[size] << 1 | solved) & self._all
+        rules, level = self._rules, self.level
+        here = self._success(level)
+        if here > rules.promote_at and self._success(level + 1) > rules.promote_next:
+            self.level = min(level + 1, self._largest)
+        elif here < rules.demote_at and level > 1 and self._success(level - 1) < rules.demote_previous:
+            self.level = level - 1
+
+    def _success(self, size: int) -> float:
+        return self._outcomes[size].bit_count() / self._rules.window
+
+    def memory(self) -> list[Any]:
+        return [[size, f"{bits:x}"] for size, bits in sorted(self._outcomes.items()) if bits]
+
+    def restore(self, memory: list[Any]) -> None:
+        self._outcomes = defaultdict(int, {size: int(bits, 16) & self._all for size, bits in memory})

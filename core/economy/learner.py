@@ -1,0 +1,190 @@
+"""The Hayek machine: the loop of the paper's appendix B."""
+
+import math
+from collections import defaultdict
+from random import Random
+from typing import Any
+
+import attrs
+
+from hayek.core.economy import audit
+from hayek.core.economy.births import Nursery
+from hayek.core.economy.curriculum import Curriculum
+from hayek.core.economy.rules import PAPER, Rules, Terms
+from hayek.core.economy.tally import Tally, accounts_report
+from hayek.core.learner import Learner, Setup
+from hayek.core.market.books import RECENT, Tariff
+from hayek.core.market.frozen import AUCTIONS_PER_CALL, FrozenMarket
+from hayek.core.market.market import Market
+from hayek.core.plugin import hookimpl
+from hayek.core.population import Agent, Population
+from hayek.core.state import SOLVED, STATUS
+
+WORK_PER_INSTANCE = 3000
+
+
+class Economy(Learner):
+    """Agents bid for the right to act, pay each other, breed when rich and die when broke."""
+
+    name = "economy"
+    Options = Rules
+    Terms = Terms
+    presets = {"paper": PAPER}
+
+    def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
+        self.rules: Rules = setup.options
+        self.terms: list[Terms] = [setup.terms[language.name] for language in setup.languages]
+        self.market = _open_market(setup, self.terms, start)
+        self.rng = Random(seed)
+        self.curriculum = Curriculum(self.rules, setup.world.max_size, start.level)
+        ids = [max(agent.id, agent.parent, agent.source) for agent in start.agents]
+        self.nursery = Nursery(self.market, self.terms, self.rng, max(ids, default=0))
+        self.tally = Tally()
+        self._start = start
+        self._auctions: defaultdict[int, float] = defaultdict(float)  # by size, how many are usual
+        if memory is None:
+            self._begin(start)
+        else:
+            self._restore(memory)
+        self.work = self.market.floor.work
+        self.market.engine.census(0)
+
+    def train(self, explore: bool = True) -> None:
+        market, floor = self.market, self.market.floor
+        # Until money has been earned, only the easiest instances can be solved, and children are free.
+        funded = floor.endowment > 0
+        size = self.curriculum.draw(self.rng) if funded else 1
+        quiet = funded and (not explore or self.rng.random() < self.rules.quiet_share)
+        rewards, last_id = market.ledger.rewards, self.nursery.last_id
+
+        market.open(market.world.deal(size, self.rng))
+        if not quiet:
+            self.nursery.before_instance(self._auctions[size])
+        self._solve(breed=funded and not quiet and self.nursery.each_auction)
+        payoff = market.ledger.rewards - rewards
+        if payoff > floor.endowment:
+            floor.endowment = payoff
+        market.engine.settle(0)
+        if not floor.population and floor.seed_wealth <= self.terms[0].rich * floor.endowment:
+            floor.endowment = 0.0
+
+        solved = market.tables.books.state[STATUS] == SOLVED
+        if quiet or (self.rules.quiet_share == 0 and not floor.newborn_won):
+            self.curriculum.record(size, solved)
+        if solved:
+            self._auctions[size] += 0.1 * (floor.auctions - self._auctions[size])
+        self._count(solved, payoff, self.nursery.last_id - last_id)
+
+    def _solve(self, breed: bool) -> None:
+        trade = self.market.engine.trade
+        while True:
+            if breed:
+                self.nursery.before_auction()
+            if not trade(1 if breed else AUCTIONS_PER_CALL):
+                return
+
+    def _count(self, solved: bool, payoff: float, births: int) -> None:
+        tally, floor = self.tally, self.market.floor
+        tally.instances += 1
+        tally.solved += solved
+        tally.auctions += floor.auctions
+        tally.first_bids += floor.first_bid
+        tally.last_bids += floor.last_bid
+        tally.payoff += payoff
+        tally.births += births
+        floor.work = self.work = floor.work + WORK_PER_INSTANCE
+
+    def population(self) -> Population:
+        return attrs.evolve(
+            self._start,
+            agents=self.market.agents(),
+            level=self.curriculum.level,
+            endowment=self.market.floor.endowment,
+        )
+
+    def report(self) -> dict[str, float]:
+        audit.close_books(self.market)
+        means, self.tally = self.tally.means(), Tally()
+        return {"level": self.curriculum.level, **means, **accounts_report(self.market)}
+
+    @classmethod
+    def freeze(cls, setup: Setup, population: Population) -> FrozenMarket:
+        revisits = setup.options.revisits or setup.world.revisits
+        return FrozenMarket(setup, population, revisits, setup.options.ties == "record")
+
+    @classmethod
+    def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
+        """Random programs with money to bid, and random fixed bids where a language needs them."""
+        rng, wealth = Random(seed), setup.world.top_reward(setup.world.max_size)
+        agents = []
+        for number in range(1, size + 1):
+            language = setup.languages[number % len(setup.languages)]
+            bid = rng.random() if language.fixed_bids else None
+            agents.append(Agent(number, language.name, language.random(rng), wealth, bid))
+        return Population(tuple(agents))
+
+    # Saving and resuming
+
+    def memory(self) -> dict[str, Any]:
+        audit.audit(self.market)
+        market, floor, books = self.market, self.market.floor, self.market.tables.books
+        return {
+            "floor": {name: getattr(floor, name) for name in ("now", "recent", "seed_wealth", "work")},
+            "ledger": audit.entries(market.ledger),
+            "held": audit.held(market),
+            "last_wins": [[account.id, account.last_win] for account in market.accounts()],
+            "recent": [books.recent[2 * entry + 1] for entry in range(RECENT)],
+            "wins": [tariff.wins for tariff in books.tariffs],
+            "last_id": self.nursery.last_id,
+            "auctions": sorted([size, usual] for size, usual in self._auctions.items() if usual),
+            "curriculum": self.curriculum.memory(),
+            "tally": attrs.asdict(self.tally),
+            "rng": self.rng.getstate(),
+        }
+
+    def _begin(self, start: Population) -> None:
+        floor = self.market.floor
+        floor.now = max((agent.born + 1 for agent in start.agents), default=0)
+        for account in self.market.accounts():
+            account.last_win = floor.now
+        self.market.ledger.by_hand = math.fsum(agent.wealth for agent in start.agents)
+
+    def _restore(self, memory: dict[str, Any]) -> None:
+        market, books, slots = self.market, self.market.tables.books, self.market.slots()
+        for table, values in (market.floor, memory["floor"]), (market.ledger, memory["ledger"]):
+            for name, value in values.items():
+                setattr(table, name, value)
+        market.ledger.by_hand += audit.held(market) - memory["held"]
+        last_wins = dict(memory["last_wins"])
+        for account in market.accounts():
+            account.last_win = last_wins.get(account.id, market.floor.now)
+        for entry, winner in enumerate(memory["recent"]):
+            books.recent[2 * entry], books.recent[2 * entry + 1] = slots.get(winner, 0), winner
+        for tariff, wins in zip(books.tariffs, memory["wins"], strict=False):
+            tariff.wins = wins
+        self.nursery.last_id = max(self.nursery.last_id, memory["last_id"])
+        self._auctions.update(memory["auctions"])
+        self.curriculum.restore(memory["curriculum"])
+        self.tally = Tally(**memory["tally"])
+        version, words, gauss = memory["rng"]
+        self.rng.setstate((version, tuple(words), gauss))
+
+
+def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:
+    market, rules = Market(setup), setup.options
+    floor = market.floor
+    floor.revisits = rules.revisits or setup.world.revisits
+    floor.ties_by_record, floor.record_rate = rules.ties == "record", rules.record_rate
+    floor.void_premiums, floor.epsilon = rules.void_premiums, rules.epsilon
+    floor.profit_share, floor.endowment = rules.profit_share, start.endowment
+    for tariff, own in zip(market.tables.books.tariffs, terms, strict=True):
+        for name, value in attrs.asdict(own).items():
+            if hasattr(Tariff, name):
+                setattr(tariff, name, value)
+    market.load(start.agents)
+    return market
+
+
+@hookimpl
+def hayek_learners() -> list[type[Learner]]:
+    return [Economy]

@@ -1,0 +1,75 @@
+"""Every rule of the economy, as a setting."""
+
+from attrs import frozen
+
+from hayek.core.options import Value, setting
+
+
+@frozen
+class Rules:
+    """The rules that all languages in a market share."""
+
+    revisits: bool = setting(
+        False, "Let a plan bid although it ends in a state that this instance has been in.", decisive=True
+    )
+    ties: str = setting(
+        "record",
+        "Who wins at equal bids: the `oldest`, or the one with the better `record` of being outbid next.",
+        choices=("record", "oldest"),
+        decisive=True,
+    )
+    record_rate: float = setting(0.03, "How fast an agent's record follows its latest wins.", high=1)
+    void_premiums: bool = setting(
+        True, "When a newborn wins, pay the seller only the best established bid, and destroy the rest."
+    )
+    epsilon: float = setting(0.01, "By how much a newcomer with a fixed bid outbids its best rival.")
+    profit_share: float = setting(0.1, "The part of an instance's profit that goes to the parent.", high=1)
+    quiet_share: float = setting(
+        0.3,
+        "The share of instances with no births. The curriculum reads only these; at 0, it reads those "
+        "in which no newborn won.",
+        high=0.99,
+    )
+    max_size: int = setting(200, "The largest instance that training deals.", low=1)
+    reach: float = setting(1.2, "Sizes are drawn evenly from 1 to 2 + reach * level.", low=1, high=100)
+    window: int = setting(20, "How many recent instances of each size the curriculum reads.", low=1, high=10**4)
+    promote_at: float = setting(0.75, "The level rises when success at it is above this ...", high=1)
+    promote_next: float = setting(0.3, "... and success one size up is above this.", high=1)
+    demote_at: float = setting(0.25, "The level falls when success at it is below this ...", high=1)
+    demote_previous: float = setting(0.7, "... and success one size down is below this.", high=1)
+
+
+@frozen
+class Terms:
+    """The rules that each language in a market has for itself."""
+
+    tax: float = setting(1e-6, "Tax on each step that a program runs, whether or not it wins.")
+    action_tax: float = setting(0.0, "Tax on each counted action that a winner takes.")
+    rich: float = setting(10.0, "An agent may breed while it has more than this many endowments.", low=1)
+    breeding: str = setting(
+        "rich",
+        "`rich`: every rich agent has a child, its own mutant, before every auction. `steady`: there are "
+        "`births` an instance, mutants of recent winners, paid for by a rich agent or else by Seed.",
+        choices=("rich", "steady"),
+    )
+    births: float = setting(0.5, "Births an instance, on average, under steady breeding.", high=10**4)
+    random_share: float = setting(0.0, "The share of children that are random code, not mutants.", high=1)
+    grace: int = setting(1, "How many instances a newborn has in which to win an auction.", low=1)
+    idle: int = setting(0, "An agent dies after this many instances without a win; 0 means never.")
+    rebid: float = setting(0.02, "How fast a fixed bid follows its agent's profit; 0 keeps it.", high=1)
+    margin: float = setting(0.25, "The profit, as a share of the bid, that re-bidding aims to keep.")
+
+
+PAPER: dict[str, Value] = {
+    "revisits": True,
+    "ties": "oldest",
+    "void_premiums": False,
+    "quiet_share": 0.0,
+    "window": 100,
+    "tax": 1e-6,
+    "action_tax": 0.0,
+    "breeding": "rich",
+    "random_share": 0.0,
+    "grace": 1,
+    "idle": 0,
+}

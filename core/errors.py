@@ -1,0 +1,66 @@
+"""The errors a user can cause. The command line prints these without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from attrs import evolve, frozen
+
+FAULTS_SHOWN = 50
+EXCERPT_WIDTH = 100
+
+
+class HayekError(Exception):
+    """A mistake in a name, a setting, a file or a plugin."""
+
+
+@frozen(order=True)
+class Fault:
+    """One mistake in a text. Lines and columns count from 1."""
+
+    line: int
+    column: int
+    cause: str
+
+    def below(self, lines: int) -> "Fault":
+        return evolve(self, line=self.line + lines)
+
+
+class TextError(HayekError):
+    """Every mistake found in a text, each shown under its line with a caret."""
+
+    def __init__(self, faults: Iterable[Fault], text: str = "", source: str = "<text>") -> None:
+        self.faults, self.text, self.source = sorted(faults), text, source
+        super().__init__(self.faults, text, source)
+
+    def __str__(self) -> str:
+        lines = self.text.split("\n")
+        shown = [self._show(fault, lines) for fault in self.faults[:FAULTS_SHOWN]]
+        if len(self.faults) > FAULTS_SHOWN:
+            shown.append(f"... and {len(self.faults) - FAULTS_SHOWN} more")
+        return "\n".join(shown)
+
+    def _show(self, fault: Fault, lines: list[str]) -> str:
+        heading = printable(f"{self.source}:{fault.line}:{fault.column}: {fault.cause}")
+        if not self.text or fault.line > len(lines):
+            return heading
+        start = max(0, fault.column - EXCERPT_WIDTH * 3 // 4)
+        excerpt = printable(lines[fault.line - 1][start : start + EXCERPT_WIDTH])
+        return f"{heading}\n    {excerpt}\n    {' ' * (fault.column - 1 - start)}^"
+
+
+def printable(text: str) -> str:
+    """Blanks control characters, so that a file cannot drive the terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def quoted(text: str) -> str:
+    return repr(text[:40] + "..." if len(text) > 40 else str(text))
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Words an unknown name, with the nearest known one or else the choices."""
+    choices = sorted(set(known))
+    if close := get_close_matches(name[:100].lower(), choices, n=1):
+        return f"unknown {kind} {quoted(name)}; did you mean {close[0]!r}?"
+    listing = ", ".join(choices[:40]) + (", ..." if len(choices) > 40 else "")
+    return f"unknown {kind} {quoted(name)}; " + (f"choose from {listing}" if choices else "there are none")

@@ -1,0 +1,78 @@
+"""Names a kernel by everything that goes into its machine code, so that no cached copy is stale.
+
+numba's own cache notices a change to one file only. This follows every name that a kernel uses.
+"""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+
+class Fingerprint:
+    def __init__(self, *roots: object) -> None:
+        self.functions: list[FunctionType] = []
+        self._hash = hashlib.sha256()
+        for root in roots:
+            self._add(root)
+
+    def __str__(self) -> str:
+        return self._hash.hexdigest()[:24]
+
+    def _add(self, value: Any) -> None:
+        value = getattr(value, "py_func", value)  # a function under numba's own decorator
+        if isinstance(value, FunctionType):
+            self._add_function(value)
+        elif isinstance(value, CodeType):
+            self._add((value.co_code, value.co_names, value.co_consts))
+        elif isinstance(value, np.ndarray):
+            self._add((str(value.dtype), value.shape, value.tobytes()))
+        elif isinstance(value, tuple):
+            self._add(len(value))
+            for item in value:
+                self._add(item)
+        elif isinstance(value, int | float | str | bytes | np.generic | None):
+            self._hash.update(f"{value!r};".encode())
+        else:
+            self._add(_source(getattr(value, "__module__", None)))
+
+    def _add_function(self, function: FunctionType) -> None:
+        if function in self.functions:
+            self._add(self.functions.index(function))
+            return
+        self.functions.append(function)
+        # The file too: a function may stand for a compiled twin that is defined beside it.
+        self._add((function.__code__, function.__defaults__, _source(function.__module__)))
+        if function.__module__.partition(".")[0] not in {"numpy", "numba", *sys.stdlib_module_names}:
+            self._add(tuple(_references(function)))
+
+
+def _references(function: FunctionType) -> Iterator[object]:
+    names = list(_names(function.__code__))
+    found = [cell.cell_contents for cell in function.__closure__ or ()]
+    found += [function.__globals__[name] for name in names if name in function.__globals__]
+    opened = set()
+    for value in found:
+        if not isinstance(value, ModuleType | type):
+            yield value
+        elif value not in opened:
+            opened.add(value)
+            found += [vars(value)[name] for name in names if name in vars(value)]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+@cache
+def _source(module: str | None) -> str:
+    path = Path(getattr(sys.modules.get(module or ""), "__file__", None) or "")
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.suffix == ".py" and path.is_file() else ""

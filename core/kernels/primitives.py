@@ -1,0 +1,48 @@
+"""What kernels are made of. Each function here has a compiled twin in `compiler`."""
+
+import struct
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from hayek.core.state import DICE, Cells
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_WORDS, _REAL = struct.Struct("ii"), struct.Struct("d")
+_UNSET: Any = None  # compiled, unset memory holds rubbish; uncompiled, using it fails loudly
+
+
+def kernel(function: F) -> F:
+    """Marks a function that numba may compile. It stays a plain function, and runs as one too."""
+    vars(function)["is_kernel"] = True
+    return function
+
+
+def copy(target: Any, source: Any, start: int, stop: int) -> None:
+    target[start:stop] = source[start:stop]
+
+
+def integers(count: int) -> list[int]:
+    """Scratch memory, to be written before it is read. `count` must be a constant."""
+    return [_UNSET] * count
+
+
+def reals(count: int) -> list[float]:
+    """Like `integers`, for floats."""
+    return [_UNSET] * count
+
+
+def real_at(code: Cells, place: int) -> float:
+    """The 64-bit float that fills two words of code."""
+    real: float = _REAL.unpack(_WORDS.pack(code[place], code[place + 1]))[0]
+    return real
+
+
+@kernel
+def roll(state: Cells, sides: int) -> int:
+    """A throw from 0 to `sides` - 1. The same plan in the same auction throws the same."""
+    state[DICE] = (state[DICE] + 0x3C6EF373) & 0x7FFFFFFF
+    mixed = state[DICE]
+    mixed = ((mixed ^ (mixed >> 15)) * 0x2C1B3C6D) & 0x7FFFFFFF
+    mixed = ((mixed ^ (mixed >> 13)) * 0x297A2D39) & 0x7FFFFFFF
+    return (mixed * sides) >> 31

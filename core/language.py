@@ -1,0 +1,86 @@
+"""The Language contract."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, Generic, TypeVar
+
+from lark import Token, Transformer
+
+from hayek.core.errors import HayekError
+from hayek.core.plugin import Plugin
+from hayek.core.simulation import Simulation
+from hayek.core.state import Cells
+from hayek.core.syntax import Parser
+from hayek.core.vocabulary import Call, Vocabulary
+
+Program = TypeVar("Program")
+
+#: `run(call, code, start, state) -> (bid, steps)`, marked with `@kernel`.
+Run = Callable[[Call, Cells, int, Cells], tuple[float, int]]
+
+#: A negative bid, or NaN, takes no part in the auction.
+ABSTAIN = -1.0
+
+
+class Language(Plugin, ABC, Generic[Program]):
+    """A way to write agents, built from a world's vocabulary alone. Programs are immutable values.
+
+    To run programs, define either `run` in plain Python, or `encode` and `kernel`, which compile.
+    """
+
+    #: The Lark grammar of one program. Comments are removed before it sees the text.
+    grammar: ClassVar[str]
+    #: What the world must offer besides actions: "senses", "text".
+    needs: ClassVar[tuple[str, ...]] = ()
+    #: If true, a program only acts, and the economy keeps its bid.
+    fixed_bids: ClassVar[bool] = False
+    #: Runs the encoded program that begins at `code[start]`. Wrap it in `staticmethod`.
+    kernel: Run | None = None
+
+    def __init__(self, vocabulary: Vocabulary, options: Any = None) -> None:
+        if missing := [need for need in self.needs if not getattr(vocabulary, need)]:
+            raise HayekError(f"the {self.name} language needs a world with {' and '.join(missing)}")
+        self.vocabulary = vocabulary
+        self.options = self.Options() if options is None else options
+
+    @abstractmethod
+    def transformer(self) -> Transformer[Token, Any]:
+        """Builds a program from the grammar's rules. It raises `mistake(token, cause)` to refuse one."""
+
+    def parse(self, text: str) -> Program:
+        """Raises TextError for anything that is not safe to run."""
+        program: Program = self._parser(text)
+        return program
+
+    @abstractmethod
+    def format(self, program: Program) -> str:
+        """Text that parses back to an equal program."""
+
+    @abstractmethod
+    def random(self, rng: Random) -> Program: ...
+
+    @abstractmethod
+    def mutate(self, program: Program, rng: Random, donor: Callable[[], Program]) -> Program:
+        """A variant, within the language's size limit. `donor()` draws a living agent's program."""
+
+    def simplify(self, program: Program) -> Program:
+        """A plainer program with the same actions and bids."""
+        return program
+
+    def parts(self, program: Program) -> Iterator[Program]:
+        """Smaller programs, each lacking one piece, for pruning to try."""
+        return iter(())
+
+    def run(self, program: Program, world: Simulation) -> float:
+        """Acts on `world` and returns the bid. Under fixed bids, any number from 0 up means "I bid"."""
+        raise HayekError(f"the {self.name} language must define `run`, or `encode` and `kernel`")
+
+    def encode(self, program: Program) -> bytes:
+        """The program as 32-bit words for `kernel`. It must not depend on where it is loaded."""
+        raise HayekError(f"the {self.name} language has a `kernel`, so it must define `encode`")
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return Parser(self.grammar, self.transformer())

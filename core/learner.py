@@ -1,0 +1,79 @@
+"""The Learner contract."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from attrs import frozen
+
+from hayek.core.language import Language
+from hayek.core.options import NoOptions
+from hayek.core.plugin import Plugin
+from hayek.core.population import Population
+from hayek.core.state import State
+from hayek.core.vocabulary import Use
+from hayek.core.world import World
+
+
+@frozen
+class Setup:
+    """Everything a learner is handed."""
+
+    world: World
+    languages: Sequence[Language[Any]]
+    options: Any
+    #: The learner's `Terms`, by language name.
+    terms: Mapping[str, Any]
+    compiled: bool = True
+
+    def language(self, name: str) -> Language[Any]:
+        return next(language for language in self.languages if language.name == name)
+
+
+class Policy(ABC):
+    """A frozen population, ready to play. Playing never changes how it plays."""
+
+    #: Effort spent so far, in the learner's steps.
+    work: int
+
+    @abstractmethod
+    def play(self, instance: State, moves: list[Use] | None = None) -> State:
+        """Returns the final state, and adds each action taken to `moves`."""
+
+
+class Learner(Plugin, ABC):
+    """Trains on one instance at a time. Budgets, validation, restarts and files are not its concern."""
+
+    #: Options that the learner keeps for each language.
+    Terms: ClassVar[type[Any]] = NoOptions
+
+    #: Effort spent so far. A step is about one instruction, and equal runs count equal steps.
+    work: int
+
+    @abstractmethod
+    def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
+        """Begins with `start`. Given the `memory` saved with it, carries on exactly as before."""
+
+    @abstractmethod
+    def train(self, explore: bool = True) -> None:
+        """Learns from one instance. Without `explore`, it lets what it has settle and tries nothing new."""
+
+    @abstractmethod
+    def population(self) -> Population: ...
+
+    @abstractmethod
+    def memory(self) -> Any:
+        """What resuming needs besides the population, as JSON data."""
+
+    @abstractmethod
+    def report(self) -> dict[str, float]:
+        """Figures for the metrics table, over the instances since the last report."""
+
+    @classmethod
+    @abstractmethod
+    def freeze(cls, setup: Setup, population: Population) -> Policy: ...
+
+    @classmethod
+    def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
+        """A population of `size` that has learned nothing, for comparison."""
+        return cls(setup, seed, Population()).population()

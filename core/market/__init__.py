@@ -1,0 +1,1 @@
+"""Where programs meet an instance: accounts, auctions and settlement."""

@@ -1,0 +1,188 @@
+"""Auctions: each agent tries its plan on a copy of the world, and the highest bid buys the real one."""
+
+from hayek.core.kernels.linking import RunAny
+from hayek.core.kernels.primitives import copy, kernel
+from hayek.core.market.books import (
+    ABSTAINED,
+    COMPUTED,
+    NO_MOVE,
+    NOBODY,
+    NOT_ASKED,
+    REVISITED,
+    UNPRICED,
+    Account,
+    Books,
+    Floor,
+)
+from hayek.core.market.visits import digest, forget_visits, visit, visited
+from hayek.core.state import (
+    AUCTIONS,
+    DICE,
+    EXHAUSTED,
+    LOG,
+    MOVES,
+    POINTS,
+    RUNNING,
+    SCENERY,
+    SPENT,
+    STATUS,
+)
+
+# Effort besides the programs' own steps, weighed so that work keeps pace with time.
+WORK_PER_PLAN = 10
+
+
+@kernel
+def trade(run: RunAny, books: Books, count: int) -> int:
+    """Holds up to `count` auctions. Returns 1 while the instance goes on."""
+    floor, state = books.floor[0], books.state
+    if floor.auctions == 0:
+        floor.owner, floor.first_bid, floor.last_bid = NOBODY, 0.0, 0.0
+        floor.owner_stalled = floor.newborn_won = False
+        forget_visits(books)
+    for _ in range(count):
+        winner, bid, established = auction(run, books)
+        if winner == NOBODY:
+            return 0
+        if not floor.frozen:
+            pay(books, winner, bid, established)
+        hand_over(books, winner, bid)
+        if state[STATUS] == RUNNING and floor.auctions >= state[AUCTIONS]:
+            state[STATUS] = EXHAUSTED
+        if state[STATUS] != RUNNING:
+            return 0
+    return 1
+
+
+@kernel
+def auction(run: RunAny, books: Books) -> tuple[int, float, float]:
+    """Returns the winner's slot, its bid, and the best bid of an agent that is not newborn."""
+    floor, state, trial = books.floor[0], books.state, books.trial
+    here = digest(books, state)
+    visit(books, here)
+    dice = here + floor.now * 7919 + floor.auctions
+    leader, best, priced, established = NOBODY, -1.0, -1.0, 0.0
+    copy(trial, state, 0, state[SCENERY])
+
+    for place in range(floor.population):
+        slot = books.order[place]
+        agent = books.accounts[slot]
+        agent.offer = NOT_ASKED
+        ceiling = ceiling_of(floor, agent, priced)
+        if ceiling < 0 or not (floor.thorough or outbids(books, agent, ceiling, leader, best)):
+            continue
+
+        trial[DICE] = (dice + agent.id * 104729) & 0x7FFFFFFF
+        wanted, steps = run(agent.language, books.code, agent.start, trial)
+        agent.steps += steps
+        floor.work += steps + WORK_PER_PLAN
+        if trial[MOVES] == 0:
+            agent.offer = NO_MOVE
+            continue
+
+        bid = min(wanted, ceiling) if agent.price == COMPUTED else ceiling
+        agent.offer = bid if wanted >= 0 else ABSTAINED
+        leads = wanted >= 0 and outbids(books, agent, bid, leader, best)
+        # Hashing is dear, so only a bid that matters is checked.
+        if (leads or floor.thorough) and revisits(books):
+            agent.offer = REVISITED
+        elif leads:
+            leader, best = slot, bid
+            priced = priced if agent.price == UNPRICED else bid
+            established = established if agent.newborn else bid
+            copy(books.leading, trial, 0, max(trial[SCENERY], trial[LOG]))
+        copy(trial, state, 0, state[SCENERY])
+    return leader, best, established
+
+
+@kernel
+def ceiling_of(floor: Floor, agent: Account, rival: float) -> float:
+    """The most that an agent can bid now, or less than 0 if it sits this auction out."""
+    if agent.debut > floor.auctions:
+        return -1.0
+    if agent.price != UNPRICED:
+        return min(agent.price, agent.wealth)
+    entry = 0.0 if rival < 0 else rival + floor.epsilon
+    return entry if entry <= agent.wealth else -1.0
+
+
+@kernel
+def outbids(books: Books, agent: Account, bid: float, leader: int, best: float) -> bool:
+    if bid != best:
+        return bid > best
+    floor, rival = books.floor[0], books.accounts[leader]
+    if agent.newborn != rival.newborn:
+        return rival.newborn
+    if floor.ties_by_record:
+        stalled = floor.auctions > 0 and bid <= floor.last_bid
+        mine = agent.record_after_stall if stalled else agent.record_after_raise
+        theirs = rival.record_after_stall if stalled else rival.record_after_raise
+        if mine != theirs:
+            return mine > theirs
+    return agent.id < rival.id
+
+
+@kernel
+def revisits(books: Books) -> bool:
+    """Whether the plan just tried is barred for ending where this instance has already been."""
+    if books.floor[0].revisits or books.trial[STATUS] != RUNNING:
+        return False
+    return visited(books, digest(books, books.trial))
+
+
+@kernel
+def pay(books: Books, slot: int, bid: float, established: float) -> None:
+    """The winner pays the last owner, and collects what its actions earn."""
+    floor, ledger, winner = books.floor[0], books.ledger[0], books.accounts[slot]
+    if winner.price == UNPRICED:
+        winner.price = bid
+    if not winner.won:
+        winner.won, winner.first_paid = True, bid
+    winner.wins += 1
+    winner.actions += books.leading[SPENT] - books.state[SPENT]
+    books.tariffs[winner.language].wins += 1
+    floor.newborn_won = floor.newborn_won or winner.newborn
+
+    credit(winner, -bid)
+    if floor.owner == NOBODY:
+        ledger.first_bids += bid
+    else:
+        seller = books.accounts[floor.owner]
+        proceeds = established if floor.void_premiums and winner.newborn else bid
+        credit(seller, proceeds)
+        ledger.premiums += bid - proceeds
+        if floor.ties_by_record and not winner.newborn:
+            keep_record(floor, seller, bid)
+
+    reward = floor.worth * (books.leading[POINTS] - books.state[POINTS])
+    if reward > 0 and books.leading[STATUS] != EXHAUSTED:
+        credit(winner, reward)
+        ledger.rewards += reward
+
+
+@kernel
+def credit(agent: Account, amount: float) -> None:
+    agent.wealth += amount
+    agent.gain += amount
+
+
+@kernel
+def keep_record(floor: Floor, seller: Account, bid: float) -> None:
+    raised = 1.0 if bid > floor.last_bid else 0.0
+    if floor.owner_stalled:
+        seller.record_after_stall += floor.record_rate * (raised - seller.record_after_stall)
+    else:
+        seller.record_after_raise += floor.record_rate * (raised - seller.record_after_raise)
+
+
+@kernel
+def hand_over(books: Books, winner: int, bid: float) -> None:
+    """The winner's simulation becomes the world."""
+    floor = books.floor[0]
+    copy(books.state, books.leading, 0, max(books.leading[SCENERY], books.leading[LOG]))
+    books.state[MOVES] = books.state[DICE] = 0
+    if floor.auctions == 0:
+        floor.first_bid = bid
+    floor.owner_stalled = floor.auctions > 0 and bid <= floor.last_bid
+    floor.owner, floor.last_bid = winner, bid
+    floor.auctions += 1

@@ -1,0 +1,121 @@
+"""The market's tables. Kernels and Python read and write the same memory."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hayek.core.kernels.records import Record, record
+from hayek.core.state import Cells
+
+NOBODY = -1
+RECENT = 256  # winners of rewarded instances that are remembered
+
+# Prices that are not fixed bids.
+COMPUTED, UNPRICED = math.inf, -1.0
+
+# Offers that are not bids.
+NOT_ASKED, NO_MOVE, ABSTAINED, REVISITED = -1.0, -2.0, -3.0, -4.0
+
+
+@record
+class Account(Record):
+    # What every auction reads comes first, to share a cache line.
+    wealth: float
+    price: float
+    offer: float  # in the latest auction
+    steps: int  # run in this instance
+    start: int  # of its code
+    language: int
+    id: int  # 0 while the slot is free
+    debut: int  # the auction at which it joins its first instance
+    newborn: bool
+    pinned: bool
+    won: bool  # in this instance
+    record_after_raise: float
+    record_after_stall: float
+    stake: float
+    parent: int
+    parent_slot: int
+    source: int
+    born: int
+    last_win: int
+    wins: int
+    gain: float  # in this instance
+    first_paid: float  # in this instance
+    actions: int  # counted actions, in this instance
+
+
+@record
+class Tariff(Record):
+    """One language's terms, and its part in the market so far."""
+
+    tax: float
+    action_tax: float
+    rich: float
+    grace: int
+    idle: int
+    rebid: float
+    margin: float
+    wins: int
+
+
+@record
+class Ledger(Record):
+    """All money that ever entered or left the agents' and Seed's purses."""
+
+    # Sources
+    rewards: float
+    by_hand: float  # net, so negative where a person took more than they gave
+    # Sinks
+    first_bids: float  # paid to the world, which sells each instance
+    premiums: float  # what newborns bid above every established agent
+    taxes: float
+    rounding: float
+
+
+@record
+class Floor(Record):
+    # Rules
+    frozen: bool
+    thorough: bool  # ask even those who cannot win
+    revisits: bool
+    ties_by_record: bool
+    void_premiums: bool
+    record_rate: float
+    epsilon: float
+    profit_share: float
+    # The economy
+    now: int  # instances finished
+    population: int
+    vacancies: int
+    rich: int
+    recent: int  # entries ever made
+    endowment: float
+    seed_wealth: float
+    work: int
+    # The instance
+    worth: float
+    auctions: int
+    seen_mask: int
+    owner: int
+    first_bid: float
+    last_bid: float
+    owner_stalled: bool  # it did not raise the bid
+    newborn_won: bool
+
+
+class Books(NamedTuple):
+    floor: Sequence[Floor]  # one row
+    ledger: Sequence[Ledger]  # one row
+    tariffs: Sequence[Tariff]  # by language
+    accounts: Sequence[Account]  # by slot
+    order: Cells  # the living agents' slots, in the order in which they are asked
+    vacant: Cells  # free slots
+    rich: Cells  # slots of those who may breed
+    recent: Cells  # a ring of (slot, id)
+    code: Cells
+    state: Cells
+    trial: Cells  # where each bidder simulates its plan
+    leading: Cells  # where the leading plan ended
+    keys: Cells  # a random number for each cell, to hash states
+    seen: Cells  # a hash set of this instance's states

@@ -1,0 +1,159 @@
+"""The one place where programs play an instance."""
+
+import ctypes
+import struct
+from array import array
+from collections.abc import Iterable
+from typing import Any
+
+from hayek.core.errors import HayekError
+from hayek.core.kernels.linking import LOG_ENTRY
+from hayek.core.kernels.primitives import copy
+from hayek.core.learner import Setup
+from hayek.core.market.books import COMPUTED, NOBODY, UNPRICED, Account
+from hayek.core.market.engine import Engine
+from hayek.core.market.tables import Tables
+from hayek.core.population import FRESH_RECORD, NO_NOTES, Agent, Notes
+from hayek.core.state import AUCTIONS, LIMIT, LOG, LOG_END, State
+from hayek.core.vocabulary import Use
+
+WORD = 4
+UNCOUNTED_MOVES = 10_000  # room in the log for one plan, beyond the limit on counted actions
+
+
+class Market:
+    def __init__(self, setup: Setup) -> None:
+        self.world, self.languages = setup.world, setup.languages
+        self.tables = Tables(len(setup.languages))
+        self.floor, self.ledger = self.tables.books.floor[0], self.tables.books.ledger[0]
+        self.programs: list[Any] = []  # by slot
+        self.engine = Engine(setup, self.tables, self.programs)
+        self._codes: list[bytes] = []  # by slot
+        self._code_end = 0
+        self._notes: dict[int, Notes] = {}  # by id
+        self._length = 0
+
+    # Agents
+
+    def admit(self, language: int, program: Any) -> Account:
+        """Opens a blank account for a program, and returns it for the caller to fill in."""
+        floor, tongue = self.floor, self.languages[language]
+        if not floor.vacancies:
+            self._add_slots()
+        books = self.tables.books
+        floor.vacancies -= 1
+        slot = books.vacant[floor.vacancies]
+        code = tongue.encode(program) if tongue.kernel else struct.pack("i", slot)
+        if self._code_end + len(code) // WORD > self.tables.arrays.code.size:
+            self._pack_code(len(code))
+        self.programs[slot], self._codes[slot] = program, code
+        books.order[floor.population] = slot
+        floor.population += 1
+
+        account = books.accounts[slot]
+        ctypes.memset(ctypes.addressof(account), 0, ctypes.sizeof(account))
+        account.language, account.start, account.parent_slot = language, self._store(code), NOBODY
+        account.price = UNPRICED if tongue.fixed_bids else COMPUTED
+        account.record_after_raise, account.record_after_stall = FRESH_RECORD
+        return account
+
+    def load(self, agents: Iterable[Agent]) -> None:
+        names = [language.name for language in self.languages]
+        # Nearly the census's order, which spares its insertion sort.
+        for agent in sorted(agents, key=lambda agent: (agent.newborn, -(agent.bid or 0), agent.id)):
+            account = self.admit(names.index(agent.language), agent.program)
+            for name in _COPIED:
+                setattr(account, name, getattr(agent, name))
+            account.record_after_raise, account.record_after_stall = agent.record
+            if agent.bid is not None:
+                account.price = agent.bid
+            if agent.notes != NO_NOTES:
+                self._notes[agent.id] = agent.notes
+        slots = self.slots()
+        for account in self.accounts():
+            account.parent_slot = slots.get(account.parent, NOBODY)
+
+    def slots(self) -> dict[int, int]:
+        """The living agents' slots by id, in the order in which they are asked."""
+        books = self.tables.books
+        order = (books.order[place] for place in range(self.floor.population))
+        return {books.accounts[slot].id: slot for slot in order}
+
+    def accounts(self) -> list[Account]:
+        return [self.tables.books.accounts[slot] for slot in self.slots().values()]
+
+    def agents(self) -> tuple[Agent, ...]:
+        return tuple(self._agent(slot) for _, slot in sorted(self.slots().items()))
+
+    def _agent(self, slot: int) -> Agent:
+        account = self.tables.books.accounts[slot]
+        return Agent(
+            language=self.languages[account.language].name,
+            program=self.programs[slot],
+            bid=None if account.price in (COMPUTED, UNPRICED) else account.price,
+            record=(account.record_after_raise, account.record_after_stall),
+            notes=self._notes.get(account.id, NO_NOTES),
+            **{name: getattr(account, name) for name in _COPIED},
+        )
+
+    def _add_slots(self) -> None:
+        old = len(self.programs)
+        new = max(2 * old, 64)
+        self.tables.grow(new, "accounts", "order", "vacant", "rich")
+        self.programs += [None] * (new - old)
+        self._codes += [b""] * (new - old)
+        self.tables.arrays.vacant[: new - old] = range(new - 1, old - 1, -1)
+        self.floor.vacancies = new - old
+
+    def _store(self, code: bytes) -> int:
+        start = self._code_end
+        self._code_end += len(code) // WORD
+        self._code_bytes[start * WORD : self._code_end * WORD] = code
+        return start
+
+    def _pack_code(self, extra: int) -> None:
+        """Drops the code of the dead, and leaves room for many more births."""
+        books = self.tables.books
+        living = [books.order[place] for place in range(self.floor.population)]
+        self.tables.grow(sum(len(self._codes[slot]) for slot in living) + extra + 2**16, "code")
+        self._code_bytes, self._code_end = self.tables.arrays.code.data.cast("B"), 0
+        for slot in living:
+            books.accounts[slot].start = self._store(self._codes[slot])
+
+    # Instances
+
+    def open(self, instance: State, logged: bool = False) -> None:
+        """Puts an instance up for auction. `engine.trade` then plays it."""
+        floor, tables = self.floor, self.tables
+        self._length = length = len(instance)
+        room = length + LOG_ENTRY * (instance[LIMIT] + UNCOUNTED_MOVES) if logged else length
+        seen = 2 << instance[AUCTIONS].bit_length()
+        if room > tables.arrays.state.size:
+            tables.grow(2 * room, "state", "trial", "leading")
+        if length > tables.arrays.keys.size:
+            tables.grow(2 * length, "keys")
+        if seen > tables.arrays.seen.size:
+            tables.grow(seen, "seen")
+        books = tables.books
+        copy(books.state, instance, 0, length)
+        copy(books.trial, instance, 0, length)
+        if logged:
+            books.state[LOG], books.state[LOG_END] = length, room
+        floor.auctions, floor.seen_mask, floor.worth = 0, seen - 1, self.world.worth(instance)
+
+    def state(self) -> State:
+        state = array("i", self.tables.arrays.state[: self._length].tobytes())
+        state[LOG] = state[LOG_END] = 0
+        return state
+
+    def take_moves(self) -> list[Use]:
+        """The actions taken since the last call, in a logged instance."""
+        state = self.tables.books.state
+        if state[LOG] >= state[LOG_END]:
+            raise HayekError(f"a plan took over {UNCOUNTED_MOVES} uncounted actions, too many to list")
+        entries = self.tables.arrays.state[self._length : state[LOG]].reshape(-1, LOG_ENTRY).tolist()
+        state[LOG] = self._length
+        return [self.world.vocabulary.use(*entry) for entry in entries]
+
+
+_COPIED = ("id", "wealth", "stake", "parent", "source", "born", "wins", "newborn", "pinned")

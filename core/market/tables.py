@@ -1,0 +1,49 @@
+"""The memory behind the books."""
+
+from random import Random
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hayek.core.kernels.records import view
+from hayek.core.market.books import RECENT, Account, Books, Floor, Ledger, Tariff
+from hayek.core.market.visits import KEY_BITS
+
+
+class Tables:
+    """Holds each table twice over: `arrays` for compiled code, and `books`, views of them, for Python."""
+
+    arrays: Any
+    books: Books
+
+    def __init__(self, languages: int) -> None:
+        cells = dict.fromkeys(("code", "state", "trial", "leading"), (np.int32, 0))
+        slots = dict.fromkeys(("order", "vacant", "rich", "keys", "seen"), (np.int64, 0))
+        shapes: dict[str, tuple[Any, int]] = {
+            "floor": (Floor, 1),
+            "ledger": (Ledger, 1),
+            "tariffs": (Tariff, languages),
+            "accounts": (Account, 0),
+            "recent": (np.int64, 2 * RECENT),
+            **cells,
+            **slots,
+        }
+        self._arrays: dict[str, NDArray[Any]] = {
+            name: np.zeros(rows, kind) for name, (kind, rows) in shapes.items()
+        }
+        self.grow(1, "accounts", "order", "vacant", "rich")
+
+    def grow(self, rows: int, *names: str) -> None:
+        """Makes room for `rows` in the named tables. Earlier views of those tables go stale."""
+        for name in names:
+            old = self._arrays[name]
+            self._arrays[name] = np.zeros(max(rows, len(old)), old.dtype)
+            self._arrays[name][: len(old)] = old
+        if "keys" in names:
+            # Always the same sequence, so that a hash does not depend on when the table grew.
+            rng, keys = Random(0), self._arrays["keys"]
+            keys[:] = [rng.getrandbits(KEY_BITS) for _ in keys]
+        arrays: list[Any] = [self._arrays[name] for name in Books._fields]
+        self.arrays = Books(*arrays)
+        self.books = Books(*map(view, arrays))

@@ -1,0 +1,41 @@
+"""The set of states that the current instance has been in."""
+
+from hayek.core.kernels.primitives import kernel
+from hayek.core.market.books import Books
+from hayek.core.state import IDENTITY, SCENERY, Cells
+
+KEY_BITS = 40
+
+
+@kernel
+def digest(books: Books, state: Cells) -> int:
+    """A hash that is never 0. It is a plain sum so that the loop vectorises."""
+    total = 0
+    for cell in range(state[IDENTITY], state[SCENERY]):
+        total += state[cell] * books.keys[cell]
+    return (total & (1 << 60) - 1) + 1
+
+
+@kernel
+def place_of(books: Books, key: int) -> int:
+    mask = books.floor[0].seen_mask
+    place = key & mask
+    while books.seen[place] != 0 and books.seen[place] != key:
+        place = (place + 1) & mask
+    return place
+
+
+@kernel
+def visit(books: Books, key: int) -> None:
+    books.seen[place_of(books, key)] = key
+
+
+@kernel
+def visited(books: Books, key: int) -> bool:
+    return books.seen[place_of(books, key)] == key
+
+
+@kernel
+def forget_visits(books: Books) -> None:
+    for place in range(books.floor[0].seen_mask + 1):
+        books.seen[place] = 0

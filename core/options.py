@@ -1,0 +1,73 @@
+"""Named, documented and checked settings: the fields of a plugin's attrs class."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import attrs
+
+from hayek.core.errors import HayekError, quoted, unknown
+
+Value = bool | int | float | str
+V = TypeVar("V", bound=Value)
+
+LARGEST = 10**15  # whole numbers up to here survive both a float and a 64-bit cell
+TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
+TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
+
+
+@attrs.frozen
+class NoOptions:
+    pass
+
+
+def setting(
+    default: V,
+    doc: str,
+    *,
+    low: float = 0,
+    high: float = LARGEST,
+    choices: tuple[str, ...] = (),
+    decisive: bool = False,
+) -> V:
+    """Declares an option. A `decisive` one changes how a saved population plays, so its file records it."""
+
+    def check(_: object, field: "attrs.Attribute[Any]", value: Value) -> None:
+        if choices and value not in choices:
+            raise HayekError(unknown(f"{field.name} value", str(value), choices))
+        if not isinstance(value, bool | str) and not low <= value <= high:
+            raise HayekError(f"{field.name} must be from {low:g} to {high:g}, not {value}")
+
+    return attrs.field(default=default, validator=check, metadata={"doc": doc, "decisive": decisive})
+
+
+def convert(name: str, given: object, kind: type) -> Value:
+    """Reads a value as typed on a command line, or as found in TOML or a Python call."""
+    text = str(given).strip()
+    if kind is str:
+        return text
+    if kind is bool:
+        if text.lower() in TRUTHS:
+            return TRUTHS[text.lower()]
+        raise HayekError(f"{name} must be true or false, not {quoted(text)}")
+    with suppress(ValueError):
+        number = float(text)
+        if kind is float and math.isfinite(number):
+            return number
+        if number.is_integer() and abs(number) <= LARGEST:
+            return int(number)
+    wanted = "a number" if kind is float else f"a whole number up to {LARGEST:g}"
+    raise HayekError(f"{name} must be {wanted}, not {quoted(text)}")
+
+
+def revise(options: Any, changes: Mapping[str, object]) -> Any:
+    """A copy of `options` with `changes`, each converted to the type of its default."""
+    fields = attrs.fields_dict(type(options))
+    values = {}
+    for key, given in changes.items():
+        name = key.lower().replace("-", "_")
+        if name not in fields:
+            raise HayekError(unknown("setting", key, fields))
+        values[name] = convert(name, given, type(fields[name].default))
+    return attrs.evolve(options, **values)

@@ -1,0 +1,138 @@
+"""The words in which a world describes itself to any language."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import product
+
+from attrs import field, frozen
+from attrs.validators import max_len
+
+from hayek.core.state import Cells
+
+MAX_ARGUMENTS = 3
+
+#: `f(state, *arguments) -> int`, marked with `@kernel`.
+Primitive = Callable[..., int]
+#: `call(number, state, a, b, c)`: the whole world as a language's kernel sees it.
+Call = Callable[[int, Cells, int, int, int], int]
+
+#: The numbers under which `call` answers for the text view.
+TEXT_LENGTH, TEXT_SYMBOL = -2, -1
+
+
+@frozen
+class Number:
+    """A whole number. The range is the usual one; a kernel must put up with any other."""
+
+    low: int = 0
+    high: int = 3
+
+    @property
+    def values(self) -> range:
+        return range(self.low, self.high + 1)
+
+    def write(self, value: int) -> str:
+        return str(value)
+
+
+@frozen
+class Choice:
+    """One of a few named things, held as its index."""
+
+    name: str
+    names: tuple[str, ...] = field(converter=tuple)
+
+    @property
+    def values(self) -> range:
+        return range(len(self.names))
+
+    def write(self, value: int) -> str:
+        return self.names[value]
+
+
+BOOL = Choice("bool", ("false", "true"))
+
+Type = Number | Choice
+
+
+@frozen
+class Sense:
+    """Reads the state and writes nothing."""
+
+    name: str
+    kernel: Primitive
+    takes: tuple[Type, ...] = field(default=(), converter=tuple, validator=max_len(MAX_ARGUMENTS))
+    gives: Type = Number()
+
+
+@frozen
+class Action:
+    """Changes the state and returns 1, or is impossible, changes nothing and returns 0."""
+
+    name: str
+    kernel: Primitive
+    takes: tuple[Type, ...] = field(default=(), converter=tuple, validator=max_len(MAX_ARGUMENTS))
+    counted: bool = True  # towards the instance's limit
+    final: bool = False  # it always ends the instance
+
+
+@frozen
+class TextView:
+    """The state as groups of symbols, such as (ab)(b)(), for languages that rewrite strings."""
+
+    groups: int
+    alphabet: tuple[str, ...] = field(converter=tuple)
+    length: Primitive  # (state, group)
+    symbol: Primitive  # (state, group, place) -> an index into the alphabet
+
+
+@frozen
+class Use:
+    """A sense or an action with its arguments filled in."""
+
+    number: int
+    word: Sense | Action
+    arguments: tuple[int, ...]
+
+    @property
+    def encoded(self) -> tuple[int, ...]:
+        """What `call` takes: the number and all three arguments."""
+        return (self.number, *self.arguments, *[0] * (MAX_ARGUMENTS - len(self.arguments)))
+
+    def __str__(self) -> str:
+        values = (kind.write(value) for kind, value in zip(self.word.takes, self.arguments, strict=True))
+        return " ".join([self.word.name, *values])
+
+
+@frozen(slots=False)
+class Vocabulary:
+    actions: tuple[Action, ...] = field(converter=tuple)
+    senses: tuple[Sense, ...] = field(default=(), converter=tuple)
+    text: TextView | None = None
+
+    @cached_property
+    def words(self) -> tuple[Action | Sense, ...]:
+        """A word's place here is its number in `call`."""
+        return (*self.actions, *self.senses)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {word.name: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def moves(self) -> tuple[Use, ...]:
+        """Every action with every usual argument."""
+        return tuple(use for action in self.actions for use in self._uses(action))
+
+    @cached_property
+    def readings(self) -> tuple[Use, ...]:
+        """Every sense with every usual argument: the world as a fixed observation."""
+        return tuple(use for sense in self.senses for use in self._uses(sense))
+
+    def use(self, number: int, *arguments: int) -> Use:
+        word = self.words[number]
+        return Use(number, word, arguments[: len(word.takes)])
+
+    def _uses(self, word: Action | Sense) -> Iterator[Use]:
+        for arguments in product(*(kind.values for kind in word.takes)):
+            yield Use(self.numbers[word.name], word, arguments)

@@ -1,0 +1,1 @@
+"""Runs and population files on disk, and the work behind each command."""

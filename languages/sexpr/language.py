@@ -1,0 +1,79 @@
+"""An agent is two trees: its actions, then its bid on the state that they reach."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+
+from hayek.core.language import Language
+from hayek.core.vocabulary import Vocabulary
+from hayek.grammars import grammar
+from hayek.languages.sexpr import folding, machine
+from hayek.languages.sexpr.collecting import collect
+from hayek.languages.sexpr.encoding import encode
+from hayek.languages.sexpr.growth import Gardener
+from hayek.languages.sexpr.lexicon import Lexicon
+from hayek.languages.sexpr.options import PAPER, SExpressionOptions
+from hayek.languages.sexpr.printing import format_program
+from hayek.languages.sexpr.reading import Reader
+from hayek.languages.sexpr.tree import DO, FREE_H, NOTHING, Node, Program
+from hayek.languages.sexpr.variation import Breeder
+
+
+class SExpressions(Language[Program]):
+    """Typed S-expressions that act, then compute their own bid."""
+
+    name = "sexpr"
+    Options = SExpressionOptions
+    options: SExpressionOptions
+    presets = {"paper": PAPER}
+    grammar = grammar("sexpr")
+    kernel = staticmethod(machine.run)
+
+    def __init__(self, vocabulary: Vocabulary, options: SExpressionOptions | None = None) -> None:
+        super().__init__(vocabulary, options)
+        self.lexicon = Lexicon(vocabulary)
+        build = folding.fold if self.options.simplify_births else folding.flatten
+        self._breeder = Breeder(Gardener(self.lexicon, self.options, build), self.options, build)
+
+    def transformer(self) -> Reader:
+        return Reader(self.lexicon)
+
+    def format(self, program: Program) -> str:
+        return format_program(program)
+
+    def encode(self, program: Program) -> bytes:
+        return encode(program)
+
+    def random(self, rng: Random) -> Program:
+        return self._at_birth(self._breeder.random(rng))
+
+    def mutate(self, program: Program, rng: Random, donor: Callable[[], Program]) -> Program:
+        return self._at_birth(self._breeder.mutate(program, rng, donor))
+
+    def simplify(self, program: Program) -> Program:
+        act, bid = _bound(*map(folding.fold_tree, program))
+        return Program(act, collect(bid))
+
+    def parts(self, program: Program) -> Iterator[Program]:
+        yield from (Program(_plan(act), program.bid) for act in _lesser(program.act))
+        yield from (Program(program.act, bid) for bid in _lesser(program.bid))
+
+    def _at_birth(self, child: Program) -> Program:
+        loose = (child.act.holds | child.bid.holds) & FREE_H
+        return _bound(*child) if loose and self.options.simplify_births else child
+
+
+def _bound(act: Node, bid: Node) -> Program:
+    return Program(_plan(folding.without_free_h(act)), folding.without_free_h(bid))
+
+
+def _plan(act: Node) -> Node:
+    return act if act.op is DO else Node(DO, (act,))
+
+
+def _lesser(node: Node) -> Iterator[Node]:
+    """Each tree that results from dropping one step, or putting one argument in its parent's place."""
+    for place, arg in enumerate(node.args):
+        if node.op is not DO and arg.op.gives == node.op.gives:
+            yield arg
+        for new in [*([NOTHING] if node.op is DO else []), *_lesser(arg)]:
+            yield folding.fold(node.op, (*node.args[:place], new, *node.args[place + 1 :]))

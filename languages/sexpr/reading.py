@@ -1,0 +1,152 @@
+"""Text to trees: checks every name, arity and type, and reports every mistake."""
+
+import math
+from typing import Any, NamedTuple
+
+from lark import Token, Transformer
+
+from hayek.core.errors import Fault, TextError, unknown
+from hayek.core.syntax import fault_at, mistake
+from hayek.languages.sexpr import tree
+from hayek.languages.sexpr.lexicon import Lexicon
+from hayek.languages.sexpr.tree import BOOL, MAX_DEPTH, MAX_NODES, NUMBER, VOID, Node, Operator, Program
+
+
+class Form(NamedTuple):
+    opening: Token
+    name: str
+    args: list["Form | Token"]
+    depth: int
+
+
+class Reader(Transformer[Token, Any]):
+    def __init__(self, lexicon: Lexicon) -> None:
+        super().__init__()
+        self._lexicon = lexicon
+
+    def call(self, parts: list[Any]) -> Form:
+        opening, *args = parts
+        depth = 1
+        for arg in args:
+            if type(arg) is Form and arg.depth >= depth:
+                depth = arg.depth + 1
+        if depth > MAX_DEPTH + 1:
+            raise mistake(opening, f"nested more than {MAX_DEPTH} deep")
+        return Form(opening, opening[1:].lstrip().lower(), args, depth)
+
+    def start(self, forms: list[Form | Token]) -> Program:
+        checker = _Checker(self._lexicon)
+        program = checker.program(forms)
+        if checker.faults:
+            raise TextError(checker.faults)
+        return program
+
+
+class _Checker:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self.faults: list[Fault] = []
+
+    def program(self, forms: list[Form | Token]) -> Program:
+        for form, name in zip(forms, ("act", "bid"), strict=False):
+            if not isinstance(form, Form) or form.name != name:
+                raise mistake(_token(form), f"expected ({name} ...): an agent is (act ...) then (bid ...)")
+        if len(forms) != 2:
+            cause = "the (bid ...) is missing" if len(forms) == 1 else "nothing may follow the (bid ...)"
+            raise mistake(_token(forms[:3][-1]), cause)
+        act, bid = (form for form in forms if isinstance(form, Form))
+        if len(bid.args) != 1:
+            raise mistake(bid.opening, f"bid takes 1 argument, not {len(bid.args)}")
+        program = Program(self._sequence(act), self._expect(NUMBER, bid.args[0]))
+        for root, form in zip(program, (act, bid), strict=True):
+            if root.size > MAX_NODES:
+                self._refuse(form, f"more than {MAX_NODES} nodes")
+            if root.depth > MAX_DEPTH:
+                self._refuse(form, f"nested more than {MAX_DEPTH} deep")
+        return program
+
+    def _expect(self, kind: str, form: Form | Token) -> Node:
+        node = self._node(form, kind)
+        if node and node.op.gives != kind:
+            self._refuse(form, f"expected {_a(kind)} here, but this is {_a(node.op.gives)}")
+        return node or tree.NOTHING
+
+    def _node(self, form: Form | Token, hint: str) -> Node | None:
+        """`hint` is the type wanted, which picks among the meanings of a word. None marks a mistake."""
+        if isinstance(form, Form):
+            return self._call(form, hint)
+        if form.type == "NUMBER":
+            return tree.real(float(form)) if math.isfinite(float(form)) else self._refuse(form, "too large")
+        if form.type == "CONSTANT":
+            return self._constant(form, hint)
+        name = form.lower()
+        if name in tree.TRUTH.names:
+            return tree.TRUE if name == "true" else tree.FALSE
+        if name not in self._lexicon.named and self._meanings(form):
+            return self._refuse(form, f"a constant needs a quote mark: '{form}")
+        return self._call(Form(form, name, [], 0), hint)
+
+    def _call(self, form: Form, hint: str) -> Node | None:
+        if form.name not in self._lexicon.named:
+            return self._refuse(form, unknown("word", form.name, [*self._lexicon.named, *tree.TRUTH.names]))
+        meanings, args = self._lexicon.named[form.name], form.args
+        op = meanings[0] if len(meanings) == 1 else self._choose(meanings, form, hint)
+        if op is tree.DO:
+            return self._sequence(form)
+        no_else = op.name == "if" and op.gives == VOID and len(args) == 2
+        if len(args) != len(op.takes) and not no_else:
+            wanted = f"{len(op.takes)} argument{'s' * (len(op.takes) != 1)}"
+            return self._refuse(form, f"{op.name} takes {wanted}, not {len(args)}")
+        nodes = tuple(map(self._expect, op.takes, args))
+        return Node(op, (*nodes, tree.NOTHING) if no_else else nodes)
+
+    def _choose(self, meanings: list[Operator], form: Form, hint: str) -> Operator:
+        if form.name == "=":
+            kinds = [kind for arg in form.args if (kind := self._evident(arg))]
+            kinds += [op.gives for arg in form.args if isinstance(arg, Token) for op in self._meanings(arg[1:])]
+            hint = kinds[0] if kinds else NUMBER
+        return next((op for op in meanings if op.takes[-1] == hint), meanings[0])
+
+    def _evident(self, form: Form | Token) -> str | None:
+        """The type of a form, where that does not depend on its place."""
+        if isinstance(form, Token) and form.type == "NUMBER":
+            return NUMBER
+        if isinstance(form, Token) and form.type == "CONSTANT":
+            meanings = self._meanings(form[1:])
+            return meanings[0].gives if len(meanings) == 1 else None
+        name = form.name if isinstance(form, Form) else form.lower()
+        if isinstance(form, Form) and name in ("if", "r"):
+            return next(filter(None, map(self._evident, form.args[-2:])), None)
+        return self._lexicon.named[name][0].gives if name in self._lexicon.named else None
+
+    def _sequence(self, form: Form) -> Node:
+        return Node(tree.DO, tuple([self._expect(VOID, step) for step in form.args]))
+
+    def _constant(self, token: Token, hint: str) -> Node | None:
+        meanings = self._meanings(token[1:])
+        if not meanings:
+            kinds = [op for kind, op in self._lexicon.constants.items() if kind != BOOL]
+            return self._refuse(token, unknown("constant", token[1:], (n for op in kinds for n in op.names)))
+        op = next((op for op in meanings if op.gives == hint), meanings[0])
+        return Node(op, (), float(_index(op.names, token[1:])))
+
+    def _meanings(self, name: str) -> list[Operator]:
+        return [op for op in self._lexicon.constants.values() if _index(op.names, name) >= 0]
+
+    def _refuse(self, form: Form | Token, cause: str) -> Node | None:
+        self.faults.append(fault_at(_token(form), cause))
+        return None
+
+
+def _token(form: Form | Token) -> Token:
+    return form.opening if isinstance(form, Form) else form
+
+
+def _index(names: tuple[str, ...], name: str) -> int:
+    if name in names:
+        return names.index(name)
+    return next((place for place, known in enumerate(names) if known.lower() == name.lower()), -1)
+
+
+def _a(kind: str) -> str:
+    return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"

@@ -1,0 +1,126 @@
+"""Mutation and recombination."""
+
+from collections.abc import Callable
+from random import Random
+
+from hayek.languages.sexpr.growth import Build, Gardener
+from hayek.languages.sexpr.options import SExpressionOptions
+from hayek.languages.sexpr.tree import (
+    DO,
+    MAX_DEPTH,
+    NOTHING,
+    NUMBER,
+    RANDOM,
+    VOID,
+    Node,
+    Program,
+    is_constant,
+)
+
+Donor = Callable[[], Program]
+
+DRAWS = 10  # tries at drawing a node of one type
+
+
+class Breeder:
+    def __init__(self, gardener: Gardener, options: SExpressionOptions, build: Build) -> None:
+        self._gardener, self._options, self._build = gardener, options, build
+
+    def random(self, rng: Random) -> Program:
+        return Program(self._fresh(VOID, 0, rng), self._fresh(NUMBER, rng.randrange(4), rng))
+
+    def mutate(self, program: Program, rng: Random, donor: Donor) -> Program:
+        options, random = self._options, rng.random
+        act, bid = program
+        again = True
+        if random() < options.swap_tree:
+            act, bid = (donor().act, bid) if random() < 0.5 else (act, donor().bid)
+            again = random() < options.mutate_again
+        while again:
+            if random() < options.action_share:
+                act = self._vary(act, rng, donor)
+            else:
+                bid = self._vary(bid, rng, donor)
+            again = random() < options.mutate_again
+        return Program(act, bid)
+
+    def cross(self, program: Program, other: Program, rng: Random) -> Program:
+        """Replaces a random subtree of the actions with one of the same type from `other`."""
+        act = self._edit(program.act, rng, lambda node: self._graft(node, other, rng))
+        return Program(act, program.bid)
+
+    def _fresh(self, kind: str, depth: int, rng: Random) -> Node:
+        while True:
+            root = self._rooted(self._gardener.grow(kind, depth, rng))
+            if root.size <= self._options.max_nodes:
+                return root
+
+    def _vary(self, root: Node, rng: Random, donor: Donor) -> Node:
+        return self._edit(root, rng, lambda node: self._change(node, rng, donor))
+
+    def _edit(self, root: Node, rng: Random, change: Callable[[Node], Node]) -> Node:
+        """Changes a random node, unless the tree would outgrow its limits."""
+        edited = self._rooted(self._descend(root, int(rng.random() * root.size), rng, change))
+        fits = edited.size <= max(self._options.max_nodes, root.size) and edited.depth <= MAX_DEPTH
+        return edited if fits else root
+
+    def _descend(self, node: Node, index: int, rng: Random, change: Callable[[Node], Node]) -> Node:
+        if index == 0:
+            return change(node)
+        start, index = node.locate(index)
+        stop, args = start + 1, node.args
+        if node.op is DO and index == 0:
+            # A sequence is flat, so a run of its steps stands for a subtree.
+            stop = _end_of_run(start, len(args), rng)
+            new = change(args[start] if stop == start + 1 else Node(DO, args[start:stop]))
+        elif node.op.word and is_constant(args[start]) and rng.random() < self._options.plain_arguments:
+            new = rng.choice(self._gardener.usual[node.op][start])
+        else:
+            new = self._descend(args[start], index, rng, change)
+        return self._build(node.op, (*args[:start], new, *args[stop:]))
+
+    def _change(self, node: Node, rng: Random, donor: Donor) -> Node:
+        if node.op.adds & RANDOM and rng.random() < 0.5:
+            return self._build(node.op, (rng.choice(node.args),) * 2)
+        if rng.random() < self._options.graft:
+            return self._graft(node, donor(), rng)
+        choice, gardener, depth = rng.random(), self._gardener, self._options.mean_depth
+        if choice < 0.4:
+            return gardener.grow(node.op.gives, depth, rng)
+        if choice < 0.75:
+            return gardener.wrap(node, depth, rng)
+        if is_constant(node):
+            return rng.choice(gardener.constants[node.op.gives])
+        return self._hoist(node, rng)
+
+    def _hoist(self, node: Node, rng: Random) -> Node:
+        """Replaces a node with a descendant. A lone action has none, and goes."""
+        if node.op.gives == VOID and node.op.word:
+            return NOTHING
+        return _draw(node, node.op.gives, rng, first=1) or node
+
+    def _graft(self, node: Node, other: Program, rng: Random) -> Node:
+        kind = node.op.gives
+        source = other.act if kind == VOID or rng.random() < 0.25 else other.bid
+        if kind == VOID and source.args:
+            start = int(rng.random() * len(source.args))
+            return self._build(DO, source.args[start : _end_of_run(start, len(source.args), rng, 0.75)])
+        return _draw(source, kind, rng) or node
+
+    def _rooted(self, node: Node) -> Node:
+        return Node(DO, (node,)) if node.op.gives == VOID and node.op is not DO else node
+
+
+def _end_of_run(start: int, length: int, rng: Random, longer: float = 0.5) -> int:
+    stop = start + 1
+    while stop < length and rng.random() < longer:
+        stop += 1
+    return stop
+
+
+def _draw(root: Node, kind: str, rng: Random, first: int = 0) -> Node | None:
+    for _ in range(DRAWS if root.size > first else 0):
+        node = root.at(first + int(rng.random() * (root.size - first)))
+        if node.op.gives == kind:
+            return node
+    return None
