@@ -74,6 +74,11 @@ class Learner(Plugin, ABC):
     def freeze(cls, setup: Setup, population: Population) -> Policy: ...
 
     @classmethod
+    def prepare(cls, setup: Setup) -> None:
+        """Compiles what training needs, before any clock starts."""
+        cls(setup, "prepare", Population()).train()
+
+    @classmethod
     def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
         """A population of `size` that has learned nothing, for comparison."""
         return cls(setup, seed, Population()).population()

@@ -35,7 +35,10 @@ class Simulation:
         self._step()
         call, state, text = self._call, self._state, self._vocabulary.text
         return [
-            [call(TEXT_SYMBOL, state, group, place, 0) for place in range(call(TEXT_LENGTH, state, group, 0, 0))]
+            [
+                call(TEXT_SYMBOL, state, group, place, 0)
+                for place in range(call(TEXT_LENGTH, state, group, 0, 0))
+            ]
             for group in range(text.groups if text else 0)
         ]
 

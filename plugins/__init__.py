@@ -1,0 +1,1 @@
+"""Finds the installed worlds, languages and learners."""

@@ -32,7 +32,9 @@ class Rules:
     )
     max_size: int = setting(200, "The largest instance that training deals.", low=1)
     reach: float = setting(1.2, "Sizes are drawn evenly from 1 to 2 + reach * level.", low=1, high=100)
-    window: int = setting(20, "How many recent instances of each size the curriculum reads.", low=1, high=10**4)
+    window: int = setting(
+        20, "How many recent instances of each size the curriculum reads.", low=1, high=10**4
+    )
     promote_at: float = setting(0.75, "The level rises when success at it is above this ...", high=1)
     promote_next: float = setting(0.3, "... and success one size up is above this.", high=1)
     demote_at: float = setting(0.25, "The level falls when success at it is below this ...", high=1)

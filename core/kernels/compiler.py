@@ -127,9 +127,7 @@ def _load_real(_: Any, code: Any, place: Any) -> Any:
 
 
 def _twin(plain: Callable[..., Any], compiled: Callable[..., Any]) -> None:
-    overload(plain, strict=False, prefer_literal=True, jit_options={"forceinline": True})(
-        lambda *_: compiled
-    )
+    overload(plain, strict=False, prefer_literal=True, jit_options={"forceinline": True})(lambda *_: compiled)
 
 
 _twin(primitives.copy, lambda target, source, start, stop: _memcpy(target, source, start, stop - start))

@@ -72,7 +72,9 @@ class Gardener:
             return node
         op = rng.choice(wrappers)
         kept = rng.choice([place for place, wanted in enumerate(op.takes) if wanted == kind])
-        args = [node if place == kept else self.grow(wanted, depth, rng) for place, wanted in enumerate(op.takes)]
+        args = [
+            node if place == kept else self.grow(wanted, depth, rng) for place, wanted in enumerate(op.takes)
+        ]
         return self._build(op, tuple(args))
 
     def _plain(self, op: Operator, rng: Random) -> Node:

@@ -10,10 +10,14 @@ from hayek.languages.sexpr.tree import MAX_NODES
 class SExpressionOptions:
     max_nodes: int = setting(100, "The most nodes in an evolved action or bid tree.", low=8, high=MAX_NODES)
     random_node: bool = setting(False, "Grow `R` nodes, which take either branch at random.")
-    expansion: float = setting(0.9, "The chance that a random tree's root has arguments.", low=0.51, high=0.95)
+    expansion: float = setting(
+        0.9, "The chance that a random tree's root has arguments.", low=0.51, high=0.95
+    )
     mean_depth: int = setting(3, "The depth at which that chance has fallen to a half.", low=1, high=6)
     sequence_weight: int = setting(4, "How much likelier `do` is than any one action.", low=1, high=10)
-    plain_arguments: float = setting(0.9, "The chance that an action's arguments are usual constants.", high=1)
+    plain_arguments: float = setting(
+        0.9, "The chance that an action's arguments are usual constants.", high=1
+    )
     action_share: float = setting(0.9, "The share of mutations that hit the actions, not the bid.", high=1)
     mutate_again: float = setting(0.5, "The chance of a further mutation after each one.", high=0.95)
     swap_tree: float = setting(0.2, "The chance that a child takes a whole tree from another agent.", high=1)

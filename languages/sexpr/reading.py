@@ -103,7 +103,9 @@ class _Checker:
     def _choose(self, meanings: list[Operator], form: Form, hint: str) -> Operator:
         if form.name == "=":
             kinds = [kind for arg in form.args if (kind := self._evident(arg))]
-            kinds += [op.gives for arg in form.args if isinstance(arg, Token) for op in self._meanings(arg[1:])]
+            kinds += [
+                op.gives for arg in form.args if isinstance(arg, Token) for op in self._meanings(arg[1:])
+            ]
             hint = kinds[0] if kinds else NUMBER
         return next((op for op in meanings if op.takes[-1] == hint), meanings[0])
 

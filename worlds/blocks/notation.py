@@ -17,6 +17,7 @@ def colour_names(colours: int) -> tuple[str, ...]:
 
 
 def read_stacks(line: str, names: Sequence[str], max_size: int) -> list[list[int]]:
+    line = line.partition("#")[0]
     if not re.fullmatch(r"\s*(\([^()]*\)\s*)+", line):
         raise HayekError(f"expected {STACKS} stacks in brackets, such as (babc)(cbb)(a)()")
     groups = re.findall(r"\(([^()]*)\)", line.lower())

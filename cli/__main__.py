@@ -1,0 +1,4 @@
+from hayek.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="hayek")

@@ -1,0 +1,41 @@
+from typing import Any
+
+import click
+
+import hayek
+from hayek.cli import options
+from hayek.cli.loading import load
+from hayek.cli.output import print_json, print_table
+
+
+@click.command("eval")
+@options.run
+@options.sizes
+@options.count
+@options.seed
+@click.option("--untrained", is_flag=True, help="Also play as many untrained agents on the same instances.")
+@options.as_json
+def command(run: str, untrained: bool, as_json: bool, **instances: Any) -> None:
+    """Measure a frozen population on fresh instances."""
+    snapshot = load(run)
+    report = hayek.evaluate(snapshot, **instances).as_dict()
+    rows = [_row(result) for result in report["sizes"]]
+    if untrained:
+        report["untrained"] = hayek.evaluate(snapshot.untrained(), **instances).as_dict()
+        for row, result in zip(rows, report["untrained"]["sizes"], strict=True):
+            row["untrained"] = f"{result['share']:.1%}"
+    if as_json:
+        print_json(report)
+    else:
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
+
+
+def _row(result: dict[str, Any]) -> dict[str, object]:
+    return {
+        "size": result["size"],
+        "solved": f"{result['solved']}/{result['count']}",
+        "share": f"{result['share']:.1%}",
+        "95% interval": "{:.1%} to {:.1%}".format(*result["interval"]),
+        "actions": "-" if result["actions"] is None else f"{result['actions']:.1f}",
+        **{name: f"{mean:.3g}" for name, mean in result["measures"].items() if name != "solved"},
+    }

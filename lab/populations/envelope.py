@@ -1,0 +1,103 @@
+"""What the envelope's lines say."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, NamedTuple
+
+from lark import Token
+
+from hayek.core.errors import Fault, HayekError, TextError, quoted, unknown
+from hayek.core.options import LARGEST, convert
+from hayek.core.syntax import Parser, mistake
+from hayek.grammars import grammar
+from hayek.lab.populations.layout import HEADER_WORDS, Entry
+
+MAX_LINE = 10_000
+
+#: An agent line's settings, in the order in which they are written.
+AGENT_FIELDS: dict[str, type] = {
+    "bid": float,
+    "wealth": float,
+    "wins": int,
+    "parent": int,
+    "source": int,
+    "born": int,
+    "stake": float,
+    "record": tuple,
+    "newborn": bool,
+    "pinned": bool,
+}
+PROGRESS_FIELDS: dict[str, type] = {"level": int, "endowment": float}
+
+
+class Line(NamedTuple):
+    number: int
+    keyword: str
+    tokens: list[Token]
+
+
+class Faults(list[Fault]):
+    @contextmanager
+    def at(self, line: int, column: int = 1) -> Iterator[None]:
+        """Notes a mistake in the text that begins at `line`, and goes on."""
+        try:
+            yield
+        except TextError as error:
+            self.extend(fault.below(line - 1) for fault in error.faults)
+        except HayekError as error:
+            self.append(Fault(line, column, str(error)))
+
+
+def parse_line(entry: Entry) -> Line:
+    word = entry.line.split()[0]
+    if len(entry.line) > MAX_LINE:
+        raise HayekError(f"this line is longer than the limit of {MAX_LINE} characters")
+    if word.lower() not in (*HEADER_WORDS, "agent"):
+        if not word.isalpha():
+            raise HayekError("a program needs a line such as `agent sexpr` above it")
+        raise HayekError(unknown("keyword", word, (*HEADER_WORDS, "agent")))
+    tree = _parser()(entry.line)
+    return Line(entry.number, str(tree.data), tree.children)
+
+
+def split_setting(token: Token) -> tuple[str, str]:
+    """A flag is a setting that is true."""
+    key, equals, value = token.partition("=")
+    value = value.strip()
+    try:
+        return key.strip().lower(), json.loads(value) if value[:1] == '"' else value if equals else "true"
+    except ValueError:
+        raise mistake(token, f"{quoted(value)} has a stray backslash; write \\\\ for one") from None
+
+
+def read_fields(line: Line, tokens: list[Token], kinds: dict[str, type], faults: Faults) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for token in tokens:
+        with faults.at(line.number, token.column or 1):
+            key, text = split_setting(token)
+            if key not in kinds:
+                raise HayekError(unknown(f"{line.keyword} setting", key, kinds))
+            if key in fields:
+                raise HayekError(f"{key} is given twice")
+            fields[key] = _record(text) if kinds[key] is tuple else _amount(key, text, kinds[key])
+    return fields
+
+
+def _amount(key: str, text: str, kind: type, most: float = LARGEST) -> Any:
+    value: Any = convert(key, text, kind)
+    if not 0 <= value <= most:
+        raise HayekError(f"{key} must be from 0 to {most:g}, not {quoted(text)}")
+    return value
+
+
+def _record(text: str) -> tuple[float, ...]:
+    if text.count("/") != 1:
+        raise HayekError(f"record must be two shares, such as 0.7/0.7, not {quoted(text)}")
+    return tuple(_amount("record", share, float, 1) for share in text.split("/"))
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(grammar("population"))

@@ -1,0 +1,29 @@
+"""What every command takes as RUN: a run's folder, a population file, or a population already loaded."""
+
+from pathlib import Path
+
+from hayek.core.errors import HayekError
+from hayek.lab.files import Pathlike, read_text
+from hayek.lab.populations.reading import read_population
+from hayek.lab.populations.snapshot import Snapshot
+
+Source = Pathlike | Snapshot
+
+BEST = "best.hayek"
+
+
+def locate(source: Pathlike) -> Path:
+    path = Path(source)
+    if path.is_dir() and not (path / BEST).exists():
+        raise HayekError(f"{path} is a folder, but not a run: it has no {BEST}")
+    if not path.exists():
+        raise HayekError(f"{path}: there is no such run or file")
+    return path / BEST if path.is_dir() else path
+
+
+def load(source: Source) -> Snapshot:
+    """Reads a population file, or a run's best population."""
+    if isinstance(source, Snapshot):
+        return source
+    path = locate(source)
+    return read_population(read_text(path), str(path))

@@ -1,0 +1,49 @@
+"""A population together with the settings under which it plays."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import attrs
+
+from hayek.core.learner import Policy, Setup
+from hayek.core.population import Agent, Population
+from hayek.lab.settings import Settings
+
+
+@attrs.frozen(slots=False)
+class Snapshot:
+    settings: Settings = attrs.field(repr=False)
+    setup: Setup = attrs.field(repr=False, eq=False)
+    population: Population = attrs.field(repr=lambda population: f"<{len(population.agents)} agents>")
+    #: The file that it was read from.
+    source: str = attrs.field(default="<population>", eq=False)
+
+    @classmethod
+    def empty(cls, settings: Settings) -> "Snapshot":
+        return cls(settings, settings.setup(), Population())
+
+    @property
+    def agents(self) -> tuple[Agent, ...]:
+        return self.population.agents
+
+    @cached_property
+    def policy(self) -> Policy:
+        return self.settings.learner.freeze(self.setup, self.population)
+
+    @property
+    def default_wealth(self) -> float:
+        """What an agent has if its file does not say: the endowment, or else enough for any instance."""
+        world = self.setup.world
+        return self.population.endowment or world.top_reward(world.max_size)
+
+    def holding(self, population: Population) -> "Snapshot":
+        return attrs.evolve(self, population=population)
+
+    def with_agents(self, agents: Iterable[Agent]) -> "Snapshot":
+        return self.holding(attrs.evolve(self.population, agents=tuple(agents)))
+
+    def untrained(self, seed: int = 0) -> "Snapshot":
+        """As many agents, which have learned nothing."""
+        return self.holding(
+            self.settings.learner.untrained(self.setup, len(self.agents), f"untrained {seed}")
+        )

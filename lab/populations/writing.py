@@ -1,0 +1,51 @@
+"""A population to text that reads back exactly."""
+
+import json
+import re
+from textwrap import indent
+
+import attrs
+
+from hayek.core.population import Agent
+from hayek.lab.populations.envelope import AGENT_FIELDS
+from hayek.lab.populations.layout import FORMAT
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.settings import Section
+
+_OMITTED = {field.name: field.default for field in attrs.fields(Agent)}
+
+
+def write_population(snapshot: Snapshot) -> str:
+    population = snapshot.population
+    header = [*population.header.above, f"format {FORMAT}"]
+    header += [_plugin_line(snapshot, section) for section in snapshot.settings.plugins]
+    if population.level != 1 or population.endowment:
+        header.append(f"progress level={population.level} endowment={_value(population.endowment)}")
+    blocks = ["\n".join(header), *(write_agent(snapshot, agent) for agent in population.agents)]
+    if population.footer:
+        blocks.append("\n".join(population.footer))
+    return "\n\n".join(blocks) + "\n"
+
+
+def write_agent(snapshot: Snapshot, agent: Agent) -> str:
+    words, notes = ["agent", str(agent.id), agent.language], agent.notes
+    for name in AGENT_FIELDS:
+        value = getattr(agent, name)
+        if value != (snapshot.default_wealth if name == "wealth" else _OMITTED[name]):
+            words.append(name if value is True else f"{name}={_value(value)}")
+    line = " ".join(words) + (f"  {notes.beside}" if notes.beside else "")
+    body = notes.body or snapshot.setup.language(agent.language).format(agent.program)
+    return "\n".join([*notes.above, line, indent(body, "  ", lambda line: bool(line.strip()))])
+
+
+def _plugin_line(snapshot: Snapshot, section: Section) -> str:
+    options = snapshot.settings.recorded(section)
+    return " ".join([*section, *(f"{name}={_value(value)}" for name, value in options.items())])
+
+
+def _value(value: object) -> str:
+    if isinstance(value, tuple):
+        return "/".join(map(_value, value))
+    if isinstance(value, str):
+        return value if re.fullmatch(r"[\w./-]+", value) else json.dumps(value, ensure_ascii=False)
+    return repr(value).lower().removesuffix(".0")

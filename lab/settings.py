@@ -1,0 +1,143 @@
+"""Which world, languages and learner are in use, and every option of each."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import attrs
+
+from hayek.core.errors import HayekError, unknown
+from hayek.core.language import Language
+from hayek.core.learner import Learner, Setup
+from hayek.core.options import revise
+from hayek.core.plugin import Plugin
+from hayek.core.world import World
+from hayek.lab.training.options import Training
+from hayek.plugins.registry import installed
+
+#: ("world", "blocks"), ("language", "post"), ("learner", "economy"), ("learner", "economy", "post") ...
+Section = tuple[str, ...]
+#: A plugin's name, or its class.
+Named = str | type[Any]
+
+TRAINING = ("training",)
+DEFAULT_WORLD, DEFAULT_LANGUAGE, DEFAULT_LEARNER = "blocks", "sexpr", "economy"
+
+
+@attrs.frozen
+class Settings:
+    world: type[World]
+    languages: tuple[type[Language[Any]], ...]
+    learner: type[Learner]
+    sections: Mapping[Section, Any]
+
+    @classmethod
+    def of(
+        cls,
+        world: Named = DEFAULT_WORLD,
+        languages: Iterable[Named] = (DEFAULT_LANGUAGE,),
+        learner: Named = DEFAULT_LEARNER,
+    ) -> "Settings":
+        """The defaults, except where a plugin names what suits it."""
+        find = installed().find
+        place, student = find("world", world), find("learner", learner)
+        tongues = tuple(dict.fromkeys(find("language", language) for language in languages))
+        sections: dict[Section, Any] = {TRAINING: Training(), ("world", place.name): place.Options()}
+        sections["learner", student.name] = student.Options()
+        for tongue in tongues:
+            sections["learner", student.name, tongue.name] = student.Terms()
+            sections["language", tongue.name] = tongue.Options()
+        return cls(place, tongues, student, sections)._suited()
+
+    @property
+    def training(self) -> Training:
+        training: Training = self.sections[TRAINING]
+        return training
+
+    @property
+    def plugins(self) -> dict[Section, type[Plugin]]:
+        languages = {("language", language.name): language for language in self.languages}
+        return {
+            ("world", self.world.name): self.world,
+            ("learner", self.learner.name): self.learner,
+            **languages,
+        }
+
+    def setup(self) -> Setup:
+        sections, learner = self.sections, self.learner.name
+        world = self.world(sections["world", self.world.name])
+        languages = [tongue(world.vocabulary, sections["language", tongue.name]) for tongue in self.languages]
+        terms = {tongue.name: sections["learner", learner, tongue.name] for tongue in self.languages}
+        return Setup(world, languages, sections["learner", learner], terms, self.training.compiled)
+
+    def recorded(self, section: Section) -> dict[str, Any]:
+        """The options that a population file spells out, so that a new default cannot change its play."""
+        kind, options = section[0], self.sections[section]
+        return {
+            field.name: value
+            for field, value in zip(attrs.fields(type(options)), attrs.astuple(options), strict=True)
+            if kind == "world"
+            or field.metadata.get("decisive")
+            or (kind == "language" and value != field.default)
+        }
+
+    def revised(self, changes: Mapping[str, object]) -> "Settings":
+        """`tax` sets every section that has it, and `post.tax` only those of that name."""
+        settings = self
+        for key, value in sorted(changes.items(), key=lambda change: change[0].count(".")):
+            *qualifiers, name = key.strip().lower().split(".")
+            name = name.replace("-", "_")
+            sections = [section for section in self._having(name) if set(qualifiers) <= set(section)]
+            if not sections:
+                raise HayekError(unknown("setting", key, self._keys(qualified=bool(qualifiers))))
+            for section in sections:
+                settings = settings.changing(section, {name: value})
+        return settings
+
+    def changing(self, section: Section, changes: Mapping[str, object]) -> "Settings":
+        return attrs.evolve(
+            self, sections={**self.sections, section: revise(self.sections[section], changes)}
+        )
+
+    def with_preset(self, name: str) -> "Settings":
+        """A learner's preset reaches its terms for each language too."""
+        if not any(name.lower() in plugin.presets for plugin in self.plugins.values()):
+            raise HayekError(unknown("preset", name, (n for p in self.plugins.values() for n in p.presets)))
+        settings = self
+        for home, plugin in self.plugins.items():
+            own = [section for section in self.sections if section[:2] == home]
+            settings = settings._offered(plugin.presets.get(name.lower(), {}), own)
+        return settings
+
+    def including(self, languages: Iterable[Named], learner: Named | None = None) -> "Settings":
+        """Adds languages, or changes the learner, and keeps every option that still applies."""
+        wider = Settings.of(self.world, [*self.languages, *languages], learner or self.learner)
+        kept = {section: options for section, options in self.sections.items() if section in wider.sections}
+        return attrs.evolve(wider, sections={**wider.sections, **kept})
+
+    def _suited(self) -> "Settings":
+        """Where languages share a market, a rule of the whole market changes only if all ask for it."""
+        shared = [TRAINING, ("learner", self.learner.name)]
+        wishes = [set(language.suits.items()) for language in self.languages]
+        settings = self._offered(self.learner.suits, [TRAINING])
+        settings = settings._offered(dict(set.intersection(*wishes)) if wishes else {}, shared)
+        for language in self.languages:
+            settings = settings._offered(language.suits, [("learner", self.learner.name, language.name)])
+        return settings._offered(self.world.suits, list(self.sections))
+
+    def _offered(self, values: Mapping[str, object], sections: Iterable[Section]) -> "Settings":
+        """Passes over a value that no section has: it may be meant for another learner."""
+        settings = self
+        for section in sections:
+            fields = attrs.fields_dict(type(self.sections[section]))
+            settings = settings.changing(section, {key: values[key] for key in values if key in fields})
+        return settings
+
+    def _having(self, name: str) -> list[Section]:
+        return [section for section, own in self.sections.items() if name in attrs.fields_dict(type(own))]
+
+    def _keys(self, qualified: bool) -> list[str]:
+        return [
+            f"{section[-1]}.{name}" if qualified else name
+            for section, options in self.sections.items()
+            for name in attrs.asdict(options)
+        ]

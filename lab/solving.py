@@ -1,0 +1,94 @@
+"""Plays a frozen population on a user's own instances."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+
+from hayek.core.errors import Fault, HayekError, TextError
+from hayek.core.state import EXHAUSTED, FAILED, RUNNING, SOLVED, STATUS, State
+from hayek.core.vocabulary import Use
+from hayek.core.world import World
+from hayek.lab.files import Pathlike, read_text
+from hayek.lab.populations.loading import Source, load
+from hayek.lab.populations.snapshot import Snapshot
+
+ENDINGS = {
+    SOLVED: "solved",
+    FAILED: "an action ended it unsolved",
+    EXHAUSTED: "it reached the limit on actions or auctions",
+    RUNNING: "no agent bid",
+}
+
+
+@frozen
+class Position:
+    """A state that can show itself."""
+
+    world: World = field(repr=False, eq=False)
+    state: State
+
+    def __repr__(self) -> str:
+        return self.world.write(self.state)
+
+    def draw(self) -> str:
+        return self.world.draw(self.state)
+
+
+@frozen
+class Solution:
+    start: Position
+    actions: list[str]
+    end: Position
+
+    @property
+    def solved(self) -> bool:
+        return self.end.state[STATUS] == SOLVED
+
+    @property
+    def ending(self) -> str:
+        return ENDINGS[self.end.state[STATUS]]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "solved": self.solved,
+            "actions": self.actions,
+            "instance": repr(self.start),
+            "ending": self.ending,
+        }
+
+
+def solve(run: Source, instances: Pathlike | Iterable[str]) -> list[Solution]:
+    """Plays each instance in a file, or in a list of lines."""
+    snapshot = load(run)
+    if isinstance(instances, Iterable) and not isinstance(instances, str):
+        text, source = "\n".join(line.rstrip("\r\n") for line in instances), "<instances>"
+    else:
+        text, source = read_text(Path(instances)), str(instances)
+    return [play(snapshot, instance) for instance in read_instances(snapshot.setup.world, text, source)]
+
+
+def play(snapshot: Snapshot, instance: State) -> Solution:
+    world = snapshot.setup.world
+    moves: list[Use] = []
+    end = snapshot.policy.play(instance, moves)
+    return Solution(
+        Position(world, instance), [world.write_move(move) for move in moves], Position(world, end)
+    )
+
+
+def read_instances(world: World, text: str, source: str) -> list[State]:
+    """One a line. Blank lines and lines that begin with # are skipped."""
+    instances, faults = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            try:
+                instances.append(world.read(line.strip()))
+            except HayekError as error:
+                faults.append(Fault(number, 1, str(error)))
+    if faults:
+        raise TextError(faults, text, source)
+    if not instances:
+        raise HayekError(f"{source} holds no instances")
+    return instances

@@ -1,0 +1,1 @@
+"""Reading an economy and reshaping it, for any language and world."""

@@ -1,0 +1,1 @@
+"""Training any learner under a budget: validation, restarts, and attempts side by side."""

@@ -1,0 +1,127 @@
+"""One line of training: a learner, its restarts, and the best population that any of them had."""
+
+from collections.abc import Generator
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import attrs
+
+from hayek.core.population import Population
+from hayek.lab.populations.reading import read_population
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.populations.writing import write_population
+from hayek.lab.training.life import SHORTEST_ROUND, Life
+from hayek.lab.training.validation import Score, validate
+
+MASTERY = 0.75
+ROWS_A_DOUBLING = 12  # of the work done, so that a long run's metrics stay small
+
+
+@attrs.define
+class History:
+    """All that an attempt saves. Populations are text."""
+
+    number: int
+    population: str
+    best: str
+    #: None until the best population has been validated.
+    score: Score | None = None
+    memory: Any = None
+    life: Life = attrs.Factory(Life)
+    instances: int = 0
+    seconds: float = 0.0
+    earlier_work: int = 0  # of earlier lives
+    next_row: int = 0
+    metrics: list[dict[str, float]] = attrs.Factory(list)
+
+
+class Status(NamedTuple):
+    instances: int
+    restarts: int
+    score: Score | None
+    latest: dict[str, float]
+    finished: bool
+
+
+class Attempt:
+    def __init__(self, start: Snapshot, history: History) -> None:
+        """`start` is what a restart returns to."""
+        self._start, self._history, self._options = start, history, start.settings.training
+        self._validation: Generator[None, None, None] | None = None
+        self._begin_life(self._read(history.population), history.memory)
+
+    def advance(self, seconds: float, quota: float) -> Status:
+        """Trains until `seconds` have passed or it has had `quota` instances in all."""
+        history, began = self._history, perf_counter()
+        self._clock = began - history.seconds
+        finished = False
+        while not finished and perf_counter() < began + seconds:
+            if history.score is None or self._learner.work >= history.life.due:
+                self._validation = self._validation or self._validate()
+                if next(self._validation, True):
+                    self._validation = None
+            elif history.instances >= quota or 0 < self._options.target <= history.score.mean:
+                finished = True
+            else:
+                self._train(began + seconds, quota)
+        history.seconds = perf_counter() - self._clock
+        latest = history.metrics[-1] if history.metrics else {}
+        return Status(history.instances, history.life.number, history.score, latest, finished)
+
+    def save(self) -> History:
+        """A validation under way is not saved: resuming plays it again."""
+        population = self._write(self._learner.population())
+        return attrs.evolve(self._history, population=population, memory=self._learner.memory())
+
+    def _train(self, deadline: float, quota: float) -> None:
+        history, learner, life = self._history, self._learner, self._history.life
+        pause = min(life.due, history.next_row - history.earlier_work)
+        while learner.work < pause and history.instances < quota and perf_counter() < deadline:
+            learner.train(explore=learner.work < life.settles)
+            history.instances += 1
+        if pause <= learner.work < life.due:
+            self._add_row({})
+
+    def _validate(self) -> Generator[None, None, None]:
+        history, life, work = self._history, self._history.life, self._learner.work
+        if history.score is None:
+            history.score, _ = yield from self._score(self._read(history.best), 0)
+            return
+        population = self._learner.population()
+        settled = attrs.evolve(population, agents=tuple(a for a in population.agents if not a.newborn))
+        score, cost = yield from self._score(settled, life.best)
+        if score.beats(history.score):
+            history.score, history.best = score, self._write(settled)
+        self._add_row({"validation": score.mean, **{f"validation_{n}": s for n, s in score.sizes.items()}})
+        life.judge(work, score.mean, population.level, cost)
+        if life.is_over(work, self._options.patience):
+            history.earlier_work, history.life = history.earlier_work + work, Life(life.number + 1)
+            self._begin_life(self._start.population)
+        elif work == 0 and population.agents and not population.endowment:
+            # Written by hand, so it names no level. From level 1, agents that bid high would go broke.
+            level = max((int(size) for size, share in score.sizes.items() if share >= MASTERY), default=1)
+            self._begin_life(attrs.evolve(population, level=max(level, population.level)))
+
+    def _score(self, population: Population, rival: float) -> Generator[None, None, tuple[Score, int]]:
+        policy = self._start.holding(population).policy
+        score = yield from validate(self._start.setup.world, policy, self._options.seed, rival)
+        return score, policy.work
+
+    def _begin_life(self, population: Population, memory: Any = None) -> None:
+        seed = f"training {self._options.seed} {self._history.number} {self._history.life.number}"
+        self._learner = self._start.settings.learner(self._start.setup, seed, population, memory)
+
+    def _add_row(self, validation: dict[str, float]) -> None:
+        history = self._history
+        work = history.earlier_work + self._learner.work
+        history.next_row = work + max(SHORTEST_ROUND // 4, work // ROWS_A_DOUBLING)
+        place = {"attempt": history.number, "restarts": history.life.number, "instances": history.instances}
+        effort = {"seconds": round(perf_counter() - self._clock, 3), "work": work}
+        best = {"best": history.score.mean if history.score else 0.0}
+        history.metrics.append(place | effort | best | validation | self._learner.report())
+
+    def _read(self, text: str) -> Population:
+        return read_population(text, "the checkpoint", self._start).population
+
+    def _write(self, population: Population) -> str:
+        return write_population(self._start.holding(population))

@@ -1,0 +1,91 @@
+"""Spreads attempts over processes: this one, and a worker for each further job."""
+
+import multiprocessing
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol
+
+from hayek.core.errors import HayekError
+from hayek.lab.settings import Settings
+from hayek.lab.training.attempt import History, Status
+from hayek.lab.training.team import Team
+
+
+class Line(Protocol):
+    def send(self, message: Any, /) -> None: ...
+    def recv(self) -> Any: ...
+
+
+class Crew:
+    def __init__(self, lines: list[Line], settings: Settings, start: str, histories: list[History]) -> None:
+        self.jobs, self._lines = len(lines) + 1, lines
+        # First here, so that the workers find the kernels compiled.
+        self._own = Team(settings, start, histories[:: self.jobs])
+        with _reporting_loss():
+            for job, line in enumerate(lines, 1):
+                line.send((settings, start, histories[job :: self.jobs]))
+            self._answers()
+
+    def advance(self, seconds: float, quotas: list[float]) -> tuple[list[Status], float]:
+        answers = self._ask("advance", seconds, quotas)
+        statuses = {number: status for own, _ in answers for number, status in own.items()}
+        return [statuses[number] for number in sorted(statuses)], sum(cpu for _, cpu in answers)
+
+    def save(self) -> list[History]:
+        return sorted((history for own in self._ask("save") for history in own), key=lambda h: h.number)
+
+    def _ask(self, method: str, *arguments: object) -> list[Any]:
+        with _reporting_loss():
+            for line in self._lines:
+                line.send((method, arguments))
+            return [getattr(self._own, method)(*arguments), *self._answers()]
+
+    def _answers(self) -> list[Any]:
+        answers = [line.recv() for line in self._lines]
+        for answer in answers:
+            if isinstance(answer, HayekError):
+                raise answer
+        return answers
+
+
+@contextmanager
+def workers(count: int) -> Iterator[list[Line]]:
+    """A worker ends when its pipe closes, so none outlives a parent that is killed."""
+    context = multiprocessing.get_context("spawn")
+    pipes = [context.Pipe() for _ in range(count)]
+    processes = [context.Process(target=_serve, args=(far,), daemon=True) for _, far in pipes]
+    for process, (_, far) in zip(processes, pipes, strict=True):
+        process.start()
+        far.close()
+    try:
+        yield [near for near, _ in pipes]
+    finally:
+        for process in processes:
+            process.kill()
+            process.join()
+
+
+@contextmanager
+def _reporting_loss() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, ConnectionError):
+        raise HayekError(
+            "a worker process died; the last checkpoint is whole, and `hayek resume` goes on from it. "
+            "In a script, train with several jobs only under `if __name__ == '__main__':`"
+        ) from None
+
+
+def _serve(line: Line) -> None:
+    for number in signal.SIGINT, signal.SIGTERM:  # the parent saves first
+        signal.signal(number, signal.SIG_IGN)
+    with suppress(EOFError, ConnectionError):
+        try:
+            team = Team(*line.recv())
+            line.send(None)
+            while True:
+                method, arguments = line.recv()
+                line.send(getattr(team, method)(*arguments))
+        except HayekError as error:
+            line.send(error)

@@ -1,0 +1,42 @@
+"""One learner, from its start to its restart: when to validate it, and when to give it up.
+
+All of this counts steps of work, never seconds, so that a run repeats exactly.
+"""
+
+from attrs import define
+
+SHORTEST_ROUND = 4_000_000
+VALIDATION_OVERHEAD = 1_000_000
+TRAINING_PER_VALIDATION = 6
+SETTLING_SHARE = 0.1  # of a round, just before its validation
+NOTABLE_GAIN = 0.01
+COLLAPSED_ROUNDS = 4
+
+
+@define
+class Life:
+    number: int = 0
+    #: The work at which it stops exploring, and at which it is validated.
+    settles: int = 0
+    due: int = 0
+    best: float = 0.0
+    #: The score, level and work at its last progress.
+    milestone: float = 0.0
+    level: int = 0
+    progressed: int = 0
+    slump: int = 0  # rounds in a row below half its best
+
+    def judge(self, work: int, score: float, level: int, cost: int) -> None:
+        """Takes in a validation that cost `cost` steps, and plans the next."""
+        if score > self.milestone + NOTABLE_GAIN:
+            self.milestone, self.progressed = score, work
+        if level > 1.1 * self.level:
+            self.level, self.progressed = level, work
+        self.best = max(self.best, score)
+        self.slump = self.slump + 1 if score < self.best / 2 else 0
+        length = max(SHORTEST_ROUND, work // 8, TRAINING_PER_VALIDATION * (cost + VALIDATION_OVERHEAD))
+        self.settles, self.due = work + int(length * (1 - SETTLING_SHARE)), work + length
+
+    def is_over(self, work: int, patience: float) -> bool:
+        waited = work - self.progressed
+        return 0 < patience < waited and (waited > self.progressed or self.slump >= COLLAPSED_ROUNDS)

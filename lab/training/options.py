@@ -1,0 +1,18 @@
+"""The settings of training itself, which hold for every learner."""
+
+from attrs import frozen
+
+from hayek.core.options import setting
+
+
+@frozen
+class Training:
+    seed: int = setting(0, "The same seed and instance budget give the same run.")
+    attempts: int = setting(1, "How many independent learners share the budget.", low=1, high=1000)
+    patience: float = setting(
+        3e9,
+        "Restart a learner that has made no progress for this many steps, nor for as long as its last "
+        "progress took to reach; 0 means never. Compiled, a second is about 2e8 steps.",
+    )
+    target: float = setting(0.0, "Stop when the validation score reaches this; 0 means never.", high=1)
+    compiled: bool = setting(True, "Compile kernels. Uncompiled they give the same results, bounds-checked.")

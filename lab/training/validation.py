@@ -1,0 +1,53 @@
+"""Scores a frozen population on small and large instances, and spends little on one that cannot win."""
+
+from collections.abc import Generator
+from random import Random
+from statistics import fmean
+
+from attrs import frozen
+
+from hayek.core.learner import Policy
+from hayek.core.state import SPENT
+from hayek.core.world import World
+
+ROUNDS = 12  # each plays a few instances of every size
+PERFECT_ROUNDS = 150  # a population with no failure yet plays on, to tell it from a nearly perfect one
+BLOCKS_A_ROUND = 100  # a size's instances in one round add up to about this
+
+
+@frozen
+class Score:
+    #: By size, the mean of the world's first measure.
+    sizes: dict[str, float]
+    #: Counted actions for each unit of size.
+    actions: float
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.sizes.values())
+
+    def beats(self, other: "Score | None") -> bool:
+        return other is None or (self.mean, -self.actions) > (other.mean, -other.actions)
+
+
+def validate(world: World, policy: Policy, seed: int, rival: float) -> Generator[None, None, Score]:
+    """Yields after each instance, so that the caller can stop. Every call plays the same instances."""
+    results: dict[int, list[float]] = {size: [] for size in world.sizes}
+    actions = []
+    for played in range(1, PERFECT_ROUNDS + 1):
+        hopeless = 0
+        for size, outcomes in results.items():
+            rng = Random(f"validation {seed} {size} {played}")
+            for _ in range(min(10, max(1, BLOCKS_A_ROUND // size))):
+                state = policy.play(world.deal(size, rng))
+                outcomes.append(next(iter(world.measure(state).values())))
+                actions.append(state[SPENT] / size)
+                yield
+            hopeless = 0 if any(outcomes) else hopeless + 1
+            if hopeless == 2:
+                break
+        score = Score({str(size): fmean(seen or [0]) for size, seen in results.items()}, fmean(actions))
+        beaten = score.mean == 0 or score.mean + 0.25 / played < rival
+        if beaten or (played >= ROUNDS and score.mean < 1):
+            break
+    return score
