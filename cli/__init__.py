@@ -8,7 +8,12 @@ from typing import Any
 import click
 
 #: Each is the function `command` in the module of that name.
-COMMANDS = ("train", "resume", "eval", "solve", "show", "plugins")
+COMMANDS = (
+    *("train", "resume", "eval", "solve"),
+    *("show", "explain", "trace", "report"),
+    *("fmt", "simplify", "prune", "diff", "check"),
+    *("plugins", "new"),
+)
 
 INTERRUPTED = 130
 

@@ -40,3 +40,13 @@ settings = click.option(
     callback=_pairs,
     help="Change a setting, such as colours=4 or sexpr.tax=1e-5.",
 )
+
+
+def _unused(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
+    from hayek.lab.files import unused
+
+    return path and str(unused(path))
+
+
+out = click.option("--out", type=click.Path(), callback=_unused, help="Write a new file. [default: print it]")
+agent = click.option("--agent", type=int, metavar="ID", help="Look at this agent.")

@@ -7,10 +7,14 @@ import click
 
 
 def print_json(data: object) -> None:
-    click.echo(json.dumps(data))
+    from attrs import asdict
+
+    click.echo(json.dumps(data, default=asdict))
 
 
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[str] = ()) -> None:
+def print_table(
+    columns: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[str] = (), err: bool = False
+) -> None:
     from rich.box import SIMPLE_HEAD
     from rich.console import Console
     from rich.table import Table
@@ -22,9 +26,9 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: 
         table.add_column(name, justify="left" if name in left else "right", overflow="fold")
     for row in rows:
         table.add_row(*(printable(str(cell)) for cell in row))
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = Console(stderr=err, markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = 1000  # a row a line, for grep
     with console.capture() as capture:
         console.print(table)
-    click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()))
+    click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()), err=err)

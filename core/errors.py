@@ -1,9 +1,14 @@
 """The errors a user can cause. The command line prints these without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import TypeVar
 
 from attrs import evolve, frozen
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 FAULTS_SHOWN = 50
 EXCERPT_WIDTH = 100
@@ -46,6 +51,30 @@ class TextError(HayekError):
         start = max(0, fault.column - EXCERPT_WIDTH * 3 // 4)
         excerpt = printable(lines[fault.line - 1][start : start + EXCERPT_WIDTH])
         return f"{heading}\n    {excerpt}\n    {' ' * (fault.column - 1 - start)}^"
+
+
+class Faults(list[Fault]):
+    """Gathers mistakes, so that a user sees them all at once."""
+
+    @contextmanager
+    def at(self, line: int, column: int = 1) -> Iterator[None]:
+        """Notes a mistake in the text that begins at `line`, and goes on."""
+        try:
+            yield
+        except TextError as error:
+            self.extend(fault.below(line - 1) for fault in error.faults)
+        except HayekError as error:
+            self.append(Fault(line, column, str(error)))
+
+    def each(self, read: Callable[[T], U], items: Iterable[T]) -> list[U]:
+        """Reads every item, and leaves out those with a mistake."""
+        results = []
+        for item in items:
+            try:
+                results.append(read(item))
+            except TextError as error:
+                self.extend(error.faults)
+        return results
 
 
 def printable(text: str) -> str:

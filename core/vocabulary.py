@@ -49,6 +49,12 @@ class Choice:
     def write(self, value: int) -> str:
         return self.names[value]
 
+    def find(self, name: str) -> int | None:
+        """Letter case matters only where it tells two names apart."""
+        if name in self.names:
+            return self.names.index(name)
+        return next((value for value, known in enumerate(self.names) if known.lower() == name.lower()), None)
+
 
 BOOL = Choice("bool", ("false", "true"))
 
@@ -85,6 +91,10 @@ class TextView:
     length: Primitive  # (state, group)
     symbol: Primitive  # (state, group, place) -> an index into the alphabet
 
+    @property
+    def symbols(self) -> Choice:
+        return Choice("symbol", self.alphabet)
+
 
 @frozen
 class Use:
@@ -98,6 +108,11 @@ class Use:
     def encoded(self) -> tuple[int, ...]:
         """What `call` takes: the number and all three arguments."""
         return (self.number, *self.arguments, *[0] * (MAX_ARGUMENTS - len(self.arguments)))
+
+    @property
+    def gives(self) -> Type:
+        """An action gives whether it was possible."""
+        return self.word.gives if isinstance(self.word, Sense) else BOOL
 
     def __str__(self) -> str:
         values = (kind.write(value) for kind, value in zip(self.word.takes, self.arguments, strict=True))

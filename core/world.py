@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from random import Random
 from typing import Any
 
+from hayek.core.drawing import label, picture, tile
 from hayek.core.errors import HayekError
 from hayek.core.plugin import Plugin
 from hayek.core.state import HEADER, SOLVED, STATUS, State
@@ -57,6 +58,17 @@ class World(Plugin, ABC):
     def draw(self, state: State) -> str:
         """A state for the terminal."""
         return self.write(state)
+
+    def svg(self, state: State) -> str:
+        """A state for reports and notebooks: by default, a row of tiles for each group of the text."""
+        groups, text = self.groups(state), self.vocabulary.text
+        if text is None:
+            line = self.write(state)
+            return picture(1 + len(line) / 3, 1, [label(0.5 + len(line) / 6, 0, line)])
+        shapes = [label(0.5, row, str(row)) for row in range(len(groups))]
+        for row, group in enumerate(groups):
+            shapes += [tile(1 + at, row, name, text.alphabet.index(name)) for at, name in enumerate(group)]
+        return picture(1 + max(map(len, groups)), len(groups), shapes)
 
     def groups(self, state: State) -> list[list[str]]:
         """The text view of a state; empty if the world has none."""

@@ -74,10 +74,14 @@ class Evaluation:
 def evaluate(run: Source, size: Sizes = None, count: int = COUNT, seed: int = 0) -> Evaluation:
     """Plays `count` fresh instances of each size: by default, of the world's usual sizes."""
     snapshot = load(run)
+    sizes, count = checked_sizes(snapshot.setup.world, size), checked_count(count)
+    return Evaluation(snapshot.source, seed, tuple(_play(snapshot, size, count, seed) for size in sizes))
+
+
+def checked_count(count: int) -> int:
     if not 1 <= count <= MAX_COUNT:
         raise HayekError(f"count must be from 1 to {MAX_COUNT}, not {count}")
-    sizes = checked_sizes(snapshot.setup.world, size)
-    return Evaluation(snapshot.source, seed, tuple(_play(snapshot, size, count, seed) for size in sizes))
+    return count
 
 
 def checked_sizes(world: World, size: Sizes) -> tuple[int, ...]:

@@ -41,7 +41,9 @@ def write_text(path: Path, text: str) -> None:
             draft.unlink()
 
 
-def write_new(path: Path, text: str) -> None:
-    if path.exists():
+def unused(path: Pathlike) -> Path:
+    if Path(path).exists():
         raise HayekError(f"{path} already exists; choose another name, or delete it first")
-    write_text(path, text)
+    if not Path(path).parent.is_dir():
+        raise HayekError(f"cannot write {path}: there is no folder {Path(path).parent}")
+    return Path(path)

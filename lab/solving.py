@@ -4,36 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import frozen
 
 from hayek.core.errors import Fault, HayekError, TextError
-from hayek.core.state import EXHAUSTED, FAILED, RUNNING, SOLVED, STATUS, State
+from hayek.core.state import State
 from hayek.core.vocabulary import Use
 from hayek.core.world import World
 from hayek.lab.files import Pathlike, read_text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
-
-ENDINGS = {
-    SOLVED: "solved",
-    FAILED: "an action ended it unsolved",
-    EXHAUSTED: "it reached the limit on actions or auctions",
-    RUNNING: "no agent bid",
-}
-
-
-@frozen
-class Position:
-    """A state that can show itself."""
-
-    world: World = field(repr=False, eq=False)
-    state: State
-
-    def __repr__(self) -> str:
-        return self.world.write(self.state)
-
-    def draw(self) -> str:
-        return self.world.draw(self.state)
+from hayek.lab.position import Position
 
 
 @frozen
@@ -44,11 +24,11 @@ class Solution:
 
     @property
     def solved(self) -> bool:
-        return self.end.state[STATUS] == SOLVED
+        return self.end.solved
 
     @property
     def ending(self) -> str:
-        return ENDINGS[self.end.state[STATUS]]
+        return self.end.ending
 
     def as_dict(self) -> dict[str, Any]:
         return {

@@ -45,7 +45,7 @@ def compile_kernel(body: Entry, arrays: Any) -> Entry:
 
 
 def _entry(arrays: Any, number: int) -> Any:
-    return BODY(_pointers(arrays), number)
+    return BODY(_pointers(arrays), number)  # noqa: F821
 
 
 def _explain(error: Exception) -> str:

@@ -137,7 +137,7 @@ def pay(books: Books, slot: int, bid: float, established: float) -> None:
     if winner.price == UNPRICED:
         winner.price = bid
     if not winner.won:
-        winner.won, winner.first_paid = True, bid
+        winner.first_paid = bid
     winner.wins += 1
     winner.actions += books.leading[SPENT] - books.state[SPENT]
     books.tariffs[winner.language].wins += 1
@@ -185,4 +185,5 @@ def hand_over(books: Books, winner: int, bid: float) -> None:
         floor.first_bid = bid
     floor.owner_stalled = floor.auctions > 0 and bid <= floor.last_bid
     floor.owner, floor.last_bid = winner, bid
+    books.accounts[winner].won = True
     floor.auctions += 1

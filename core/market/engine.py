@@ -1,7 +1,7 @@
 """Binds the market's kernels to one world and its languages, compiled or not."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from hayek.core.kernels.linking import link_languages, link_world
@@ -13,9 +13,12 @@ from hayek.core.market.books import Books
 from hayek.core.market.tables import Tables
 from hayek.core.simulation import OutOfSteps, Simulation
 from hayek.core.state import Cells
-from hayek.core.vocabulary import Call
+from hayek.core.vocabulary import Call, Vocabulary
 
 Step = Callable[[int], int]
+Body = Callable[[Books, int], int]
+
+LINKS_KEPT = 8  # pruning opens thousands of markets, all on one link
 
 
 class Engine:
@@ -27,9 +30,8 @@ class Engine:
     @cached_property
     def trade(self) -> Step:
         languages = self._setup.languages
-        runs = [language.kernel or _plain(language, self._programs) for language in languages]
-        run = link_languages(runs, link_world(self._setup.world.vocabulary))
-        body = kernel(lambda books, count: auction.trade(run, books, count))
+        runs = tuple(language.kernel or plain_kernel(language, self._programs) for language in languages)
+        body = _trading(runs, self._setup.world.vocabulary)
         return self._bind(body, all(language.kernel for language in languages))
 
     @cached_property
@@ -40,17 +42,28 @@ class Engine:
     def census(self) -> Step:
         return self._bind(settlement.census)
 
-    def _bind(self, body: Callable[[Books, int], int], compilable: bool = True) -> Step:
+    def _bind(self, body: Body, compilable: bool = True) -> Step:
         tables = self._tables
         if not (compilable and self._setup.compiled):
             return lambda number: body(tables.books, number)
-        from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
-
-        entry = compile_kernel(body, tables.arrays)
+        entry = _compiled(body)
         return lambda number: entry(tables.arrays, number)
 
 
-def _plain(language: Language[Any], programs: Sequence[Any]) -> Run:
+@lru_cache(LINKS_KEPT)
+def _trading(runs: tuple[Run, ...], vocabulary: Vocabulary) -> Body:
+    run = link_languages(runs, link_world(vocabulary))
+    return kernel(lambda books, count: auction.trade(run, books, count))
+
+
+@lru_cache(LINKS_KEPT)
+def _compiled(body: Body) -> Body:
+    from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
+
+    return compile_kernel(body, Tables(1).arrays)
+
+
+def plain_kernel(language: Language[Any], programs: Sequence[Any]) -> Run:
     """Gives `Language.run` the shape of a kernel. Such a program's code is just its slot."""
 
     def run(call: Call, code: Cells, start: int, state: Cells) -> tuple[float, int]:

@@ -1,13 +1,29 @@
 """A population that plays with no births, payments or re-bids. Bids are still clamped to wealth."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from hayek.core.learner import Policy, Setup
 from hayek.core.market.books import UNPRICED
 from hayek.core.market.market import Market
 from hayek.core.population import Population
-from hayek.core.state import State
+from hayek.core.state import EXHAUSTED, POINTS, STATUS, State
 from hayek.core.vocabulary import Use
 
 AUCTIONS_PER_CALL = 64  # Python sees Ctrl-C only between compiled calls
+
+
+class Sale(NamedTuple):
+    """One auction. The last of an instance has no winner if nobody bid."""
+
+    before: State
+    winner: int | None
+    bid: float
+    moves: list[Use]
+    after: State
+    reward: float
+    #: By id, each agent's bid or its reason for none, as in `books`. Empty unless asked for.
+    offers: dict[int, float]
 
 
 class FrozenMarket(Policy):
@@ -23,13 +39,39 @@ class FrozenMarket(Policy):
 
     def play(self, instance: State, moves: list[Use] | None = None) -> State:
         market = self.market
-        market.open(instance, logged=moves is not None)
         if moves is None:
+            market.open(instance)
             while market.engine.trade(AUCTIONS_PER_CALL):
                 pass
         else:
-            while market.engine.trade(1):
-                moves += market.take_moves()
-            moves += market.take_moves()
+            moves += [move for sale in self.sales(instance) for move in sale.moves]
         self.work = market.floor.work
         return market.state()
+
+    def winners(self) -> set[int]:
+        """The agents that have won an auction since the last call."""
+        accounts = self.market.tables.arrays.accounts
+        ids = set(accounts["id"][accounts["won"]].tolist())
+        accounts["won"] = False
+        return ids
+
+    def sales(self, instance: State, offers: bool = False) -> Iterator[Sale]:
+        """Plays an instance auction by auction. For `offers`, even those who cannot win are asked."""
+        market, floor = self.market, self.market.floor
+        market.open(instance, logged=True)
+        before, going = market.state(), True
+        while going:
+            held, floor.thorough = floor.auctions, offers
+            going, floor.thorough = bool(market.engine.trade(1)), False
+            after, sold = market.state(), floor.auctions > held
+            points = 0 if after[STATUS] == EXHAUSTED else after[POINTS] - before[POINTS]
+            yield Sale(
+                before,
+                market.tables.books.accounts[floor.owner].id if sold else None,
+                floor.last_bid if sold else 0.0,
+                market.take_moves(),
+                after,
+                floor.worth * max(0, points),
+                {account.id: account.offer for account in market.accounts()} if offers else {},
+            )
+            before = after

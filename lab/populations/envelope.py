@@ -1,14 +1,12 @@
 """What the envelope's lines say."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
 from lark import Token
 
-from hayek.core.errors import Fault, HayekError, TextError, quoted, unknown
+from hayek.core.errors import Faults, HayekError, quoted, unknown
 from hayek.core.options import LARGEST, convert
 from hayek.core.syntax import Parser, mistake
 from hayek.grammars import grammar
@@ -36,18 +34,6 @@ class Line(NamedTuple):
     number: int
     keyword: str
     tokens: list[Token]
-
-
-class Faults(list[Fault]):
-    @contextmanager
-    def at(self, line: int, column: int = 1) -> Iterator[None]:
-        """Notes a mistake in the text that begins at `line`, and goes on."""
-        try:
-            yield
-        except TextError as error:
-            self.extend(fault.below(line - 1) for fault in error.faults)
-        except HayekError as error:
-            self.append(Fault(line, column, str(error)))
 
 
 def parse_line(entry: Entry) -> Line:

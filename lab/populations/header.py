@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from hayek.core.errors import HayekError
-from hayek.lab.populations.envelope import Faults, Line, split_setting
+from hayek.core.errors import Faults, HayekError
+from hayek.lab.populations.envelope import Line, split_setting
 from hayek.lab.populations.layout import FORMAT
 from hayek.lab.settings import DEFAULT_LANGUAGE, DEFAULT_LEARNER, DEFAULT_WORLD, Settings
 from hayek.plugins.hookspecs import KINDS
@@ -40,6 +40,8 @@ def _with_options(settings: Settings, lines: list[Line], faults: Faults) -> Sett
             with faults.at(line.number, token.column or 1):
                 key, value = split_setting(token)
                 changed = settings.changing(section, {key: value})
+                if line.keyword == "learner" and key.replace("-", "_") not in changed.recorded(section):
+                    raise HayekError(f"{key} only affects training; give it there, with --set")
                 if (section, key) not in given:
                     settings = changed
                 elif line.keyword == "world" and changed != settings:

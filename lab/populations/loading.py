@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from hayek.core.errors import HayekError
-from hayek.lab.files import Pathlike, read_text
+from hayek.lab.files import Pathlike, read_text, unused, write_text
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.populations.writing import write_population
 
 Source = Pathlike | Snapshot
 
@@ -27,3 +28,8 @@ def load(source: Source) -> Snapshot:
         return source
     path = locate(source)
     return read_population(read_text(path), str(path))
+
+
+def save(snapshot: Snapshot, path: Pathlike) -> None:
+    """Writes a new population file. It never replaces one."""
+    write_text(unused(path), write_population(snapshot))

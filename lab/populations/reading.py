@@ -3,12 +3,11 @@
 from itertools import count
 from typing import Any
 
-from hayek.core.errors import HayekError, TextError
+from hayek.core.errors import Faults, HayekError, TextError
 from hayek.core.population import SEED, Agent, Notes, Population
 from hayek.lab.populations.envelope import (
     AGENT_FIELDS,
     PROGRESS_FIELDS,
-    Faults,
     Line,
     parse_line,
     read_fields,

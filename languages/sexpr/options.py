@@ -18,10 +18,13 @@ class SExpressionOptions:
     plain_arguments: float = setting(
         0.9, "The chance that an action's arguments are usual constants.", high=1
     )
-    action_share: float = setting(0.9, "The share of mutations that hit the actions, not the bid.", high=1)
+    action_share: float = setting(0.7, "The share of mutations that hit the actions, not the bid.", high=1)
     mutate_again: float = setting(0.5, "The chance of a further mutation after each one.", high=0.95)
     swap_tree: float = setting(0.2, "The chance that a child takes a whole tree from another agent.", high=1)
     graft: float = setting(0.15, "The chance that a mutation grafts another agent's subtree.", high=1)
+    nudge: float = setting(
+        0.3, "The chance that a mutation of the bid just adds or takes a fraction.", high=1
+    )
     simplify_births: bool = setting(True, "Simplify each child.")
 
 
@@ -29,6 +32,7 @@ PAPER: dict[str, Value] = {
     "sequence_weight": 1,
     "plain_arguments": 0.0,
     "action_share": 0.5,
+    "nudge": 0.0,
     "swap_tree": 0.0,
     "graft": 0.0,
     "simplify_births": False,

@@ -7,6 +7,7 @@ from lark import Token, Transformer
 
 from hayek.core.errors import Fault, TextError, unknown
 from hayek.core.syntax import fault_at, mistake
+from hayek.core.vocabulary import Choice
 from hayek.languages.sexpr import tree
 from hayek.languages.sexpr.lexicon import Lexicon
 from hayek.languages.sexpr.tree import BOOL, MAX_DEPTH, MAX_NODES, NUMBER, VOID, Node, Operator, Program
@@ -130,10 +131,10 @@ class _Checker:
             kinds = [op for kind, op in self._lexicon.constants.items() if kind != BOOL]
             return self._refuse(token, unknown("constant", token[1:], (n for op in kinds for n in op.names)))
         op = next((op for op in meanings if op.gives == hint), meanings[0])
-        return Node(op, (), float(_index(op.names, token[1:])))
+        return Node(op, (), float(_index(op, token[1:]) or 0))
 
     def _meanings(self, name: str) -> list[Operator]:
-        return [op for op in self._lexicon.constants.values() if _index(op.names, name) >= 0]
+        return [op for op in self._lexicon.constants.values() if _index(op, name) is not None]
 
     def _refuse(self, form: Form | Token, cause: str) -> Node | None:
         self.faults.append(fault_at(_token(form), cause))
@@ -144,10 +145,8 @@ def _token(form: Form | Token) -> Token:
     return form.opening if isinstance(form, Form) else form
 
 
-def _index(names: tuple[str, ...], name: str) -> int:
-    if name in names:
-        return names.index(name)
-    return next((place for place, known in enumerate(names) if known.lower() == name.lower()), -1)
+def _index(op: Operator, name: str) -> int | None:
+    return Choice(op.gives, op.names).find(name)
 
 
 def _a(kind: str) -> str:

@@ -9,6 +9,7 @@ from random import Random
 
 from attrs import frozen
 
+from hayek.core.drawing import label, picture, tile
 from hayek.core.options import setting
 from hayek.core.state import State
 from hayek.core.vocabulary import Action, Choice, Number, Sense, TextView, Vocabulary
@@ -86,3 +87,13 @@ class Blocks(World):
             rows[0] += f" hand: {self.names[held - 1]}"
         rows += ["-" * width * table.STACKS, "".join(str(n).center(width) for n in range(table.STACKS))]
         return "\n".join(row.rstrip() for row in rows)
+
+    def svg(self, state: State) -> str:
+        stacks, held = self.groups(state), table.hand(state)
+        ground = len(stacks[0])
+        shapes = [tile(8, 0, self.names[held - 1], held - 1, 1.8)] if held else []
+        for number, stack in enumerate(stacks):
+            for level, name in enumerate(stack, 1):
+                shapes.append(tile(2 * number, ground - level, name, self.names.index(name), 1.8))
+            shapes.append(label(2 * number + 0.9, ground, str(number or "goal")))
+        return picture(10, ground + 1, [*shapes, label(8.9, ground, "hand")])

@@ -1,0 +1,51 @@
+from typing import Any
+
+import click
+
+import hayek
+from hayek.cli import options
+from hayek.cli.loading import load
+from hayek.cli.output import print_json, print_table
+
+MOST_SHOWN = 20
+COLOURS = {"+": "green", "-": "red"}
+
+
+@click.command("diff")
+@click.argument("old", type=click.Path())
+@click.argument("new", type=click.Path())
+@click.option("--all", "everything", is_flag=True, help=f"Print every agent, not {MOST_SHOWN} of each kind.")
+@options.sizes
+@options.count
+@options.seed
+@options.as_json
+def command(old: str, new: str, everything: bool, as_json: bool, **instances: Any) -> None:
+    """Compare two populations, as text and in play."""
+    found = hayek.diff(load(old), load(new), **instances)
+    if as_json:
+        print_json(found)
+        return
+    _print_lines(found.settings)
+    kinds = {"changed": found.changed, "added": found.added, "removed": found.removed}
+    kinds["changed in accounts only"] = found.rebooked
+    for kind, changes in kinds.items():
+        for change in changes if everything else changes[:MOST_SHOWN]:
+            click.secho(f"agent {change.id} {kind}: {', '.join(change.what)}", bold=True)
+            _print_lines(change.lines)
+        if len(changes) > MOST_SHOWN and not everything:
+            click.echo(f"... and {len(changes) - MOST_SHOWN} more {kind}; --all prints them\n")
+    click.echo(", ".join(f"{len(changes)} {kind}" for kind, changes in kinds.items()) + "\n")
+    if not found.success:
+        click.echo("Their worlds deal different instances, so success is not compared.")
+        return
+    rows = [[s.size, f"{s.old}/{s.count}", f"{s.new}/{s.count}", s.gained, s.lost] for s in found.success]
+    print_table(["size", "old", "new", "gained", "lost"], rows)
+
+
+def _print_lines(lines: list[str]) -> None:
+    from hayek.core.errors import printable
+
+    for line in lines:
+        click.secho(printable(line), fg=COLOURS.get(line[0]))
+    if lines:
+        click.echo()

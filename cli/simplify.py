@@ -1,0 +1,14 @@
+import click
+
+import hayek
+from hayek.cli import options
+from hayek.cli.loading import hand_over, load
+
+
+@click.command("simplify")
+@options.run
+@options.out
+def command(run: str, out: str | None) -> None:
+    """Make programs plainer, with the same actions and bids."""
+    snapshot = load(run)
+    hand_over(snapshot, hayek.simplify(snapshot), out)

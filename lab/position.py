@@ -1,0 +1,37 @@
+"""A state that can show itself: as a line, in a terminal, and in a notebook."""
+
+from attrs import field, frozen
+
+from hayek.core.state import EXHAUSTED, FAILED, RUNNING, SOLVED, STATUS, State
+from hayek.core.world import World
+
+ENDINGS = {
+    SOLVED: "solved",
+    FAILED: "an action ended it unsolved",
+    EXHAUSTED: "it reached the limit on actions or auctions",
+    RUNNING: "no agent bid",
+}
+
+
+@frozen
+class Position:
+    world: World = field(eq=False)
+    state: State
+
+    @property
+    def solved(self) -> bool:
+        return self.state[STATUS] == SOLVED
+
+    @property
+    def ending(self) -> str:
+        """Why play stopped here."""
+        return ENDINGS[self.state[STATUS]]
+
+    def __repr__(self) -> str:
+        return self.world.write(self.state)
+
+    def draw(self) -> str:
+        return self.world.draw(self.state)
+
+    def _repr_svg_(self) -> str:
+        return self.world.svg(self.state)

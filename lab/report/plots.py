@@ -1,0 +1,81 @@
+"""The paper's plots of a run, and success by size, as SVG."""
+
+import io
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, PercentFormatter
+
+from hayek.lab.evaluation import Evaluation, interval
+
+Rows = Sequence[Mapping[str, float]]
+
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
+#: By title, the columns of the metrics table that each plot draws, with their labels.
+PLOTS = {
+    "Bids and payoff, an instance": {"first_bid": "first bid", "last_bid": "last bid", "payoff": "payoff"},
+    "Score": {"best": "best validation", "validation": "validation", "solved": "solved in training"},
+    "Curriculum level": {"level": "level"},
+    "Population": {"agents": "agents"},
+}
+
+
+def training_plots(rows: Rows, languages: Sequence[str]) -> dict[str, str]:
+    plots = dict(PLOTS)
+    if len(languages) > 1:
+        plots["Share of wins"] = {f"{name}_win_share": name for name in languages}
+        plots["Share of wealth"] = {f"{name}_wealth_share": name for name in languages}
+    return {
+        title: _lines(rows, lines)
+        for title, lines in plots.items()
+        if rows and lines.keys() & rows[-1].keys()
+    }
+
+
+def success_plot(evaluations: Mapping[str, Evaluation]) -> str:
+    figure, axes = _figure("size")
+    for colour, (name, evaluation) in zip(COLOURS, evaluations.items(), strict=False):
+        sizes = [result.size for result in evaluation.sizes]
+        low, high = zip(*(interval(result.solved, result.count) for result in evaluation.sizes), strict=True)
+        axes.fill_between(sizes, low, high, color=colour, alpha=0.15, linewidth=0)
+        axes.plot(sizes, [r.solved / r.count for r in evaluation.sizes], "o-", color=colour, label=name)
+        axes.set_xscale("log")
+        axes.set_xticks(sizes, list(map(str, sizes)))
+    axes.minorticks_off()
+    axes.set_ylim(-0.03, 1.03)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    return _svg(figure, axes)
+
+
+def _lines(rows: Rows, lines: Mapping[str, str]) -> str:
+    figure, axes = _figure("instances")
+    for colour, (column, label) in zip(COLOURS * len(lines), lines.items(), strict=False):
+        own = [row for row in rows if column in row]
+        axes.plot([row["instances"] for row in own], [row[column] for row in own], color=colour, label=label)
+    for earlier, later in pairwise(rows):
+        if later["restarts"] > earlier["restarts"]:
+            axes.axvline(earlier["instances"], color="#999", linestyle=":", linewidth=1)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.set_ylim(bottom=0)
+    return _svg(figure, axes)
+
+
+def _figure(across: str) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(5, 2.9), layout="constrained")
+    axes = figure.subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", color="#e5e5e5")
+    axes.set_xlabel(across)
+    return figure, axes
+
+
+def _svg(figure: Figure, axes: Axes) -> str:
+    if len(axes.get_legend_handles_labels()[0]) > 1:
+        figure.legend(loc="outside upper left", ncols=3, frameon=False, fontsize="small")
+    text = io.StringIO()
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "hayek"}):
+        figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return text.getvalue()[text.getvalue().index("<svg") :]

@@ -1,0 +1,112 @@
+"""What differs between two populations, and how each does on the same instances."""
+
+from difflib import ndiff
+
+from attrs import frozen
+
+from hayek.core.population import Agent
+from hayek.lab.evaluation import COUNT, Result, Sizes, checked_sizes, deal, evaluate
+from hayek.lab.populations.envelope import AGENT_FIELDS
+from hayek.lab.populations.loading import Source, load
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.populations.writing import write_agent
+
+#: What training moves in every agent. A change to these alone is reported apart.
+BOOKKEEPING = ("wealth", "wins", "record", "stake", "born", "parent", "source")
+
+
+@frozen
+class Change:
+    id: int
+    #: "program", "comments", "id", or the names on the agent's line.
+    what: list[str]
+    #: Lines that begin with "- ", "+ " or two spaces.
+    lines: list[str]
+
+
+@frozen
+class Success:
+    size: int
+    count: int
+    old: int
+    new: int
+    #: Instances that only the new one solves, and that only the old one does.
+    gained: int
+    lost: int
+
+
+@frozen
+class Difference:
+    settings: list[str]
+    removed: list[Change]
+    added: list[Change]
+    changed: list[Change]
+    #: Changed in bookkeeping alone.
+    rebooked: list[Change]
+    #: Empty if the two worlds deal different instances.
+    success: list[Success]
+
+
+def diff(old: Source, new: Source, *, size: Sizes = None, count: int = COUNT, seed: int = 0) -> Difference:
+    """Agents are paired by id, and those left over by their program."""
+    first, second = load(old), load(new)
+    success = _success(first, second, size, count, seed)
+    leaving, coming = ({agent.id: agent for agent in snapshot.agents} for snapshot in (first, second))
+    pairs = [(leaving.pop(number), coming.pop(number)) for number in list(leaving) if number in coming]
+    by_program = {_program(first, agent): agent for agent in leaving.values()}
+    for agent in list(coming.values()):
+        if twin := by_program.pop(_program(second, agent), None):
+            pairs.append((leaving.pop(twin.id), coming.pop(agent.id)))
+
+    changes = [change for one, other in pairs if (change := _change(first, one, second, other))]
+    return Difference(
+        [line for line in ndiff(_settings(first), _settings(second)) if line[0] in "+-"],
+        [_whole("- ", first, agent) for agent in leaving.values()],
+        [_whole("+ ", second, agent) for agent in coming.values()],
+        [change for change in changes if not set(change.what) <= set(BOOKKEEPING)],
+        [change for change in changes if set(change.what) <= set(BOOKKEEPING)],
+        success,
+    )
+
+
+def _program(snapshot: Snapshot, agent: Agent) -> tuple[str, str]:
+    return agent.language, snapshot.setup.language(agent.language).format(agent.program)
+
+
+def _change(first: Snapshot, old: Agent, second: Snapshot, new: Agent) -> Change | None:
+    what = [name for name in ("id", *AGENT_FIELDS) if getattr(old, name) != getattr(new, name)]
+    what += ["program"] * (_program(first, old) != _program(second, new)) + ["comments"] * (
+        old.notes != new.notes
+    )
+    if not what:
+        return None
+    before, after = write_agent(first, old).split("\n"), write_agent(second, new).split("\n")
+    gone = [f"- {line}" for line in before if line not in after]
+    return Change(new.id, what, gone + [f"{' ' if line in before else '+'} {line}" for line in after])
+
+
+def _whole(mark: str, snapshot: Snapshot, agent: Agent) -> Change:
+    return Change(agent.id, ["program"], [mark + line for line in write_agent(snapshot, agent).split("\n")])
+
+
+def _settings(snapshot: Snapshot) -> list[str]:
+    settings = snapshot.settings
+    lines = [" ".join(section) for section in settings.plugins]
+    return lines + [
+        f"{s[1]}.{key}={value}" for s in settings.plugins for key, value in settings.recorded(s).items()
+    ]
+
+
+def _success(first: Snapshot, second: Snapshot, size: Sizes, count: int, seed: int) -> list[Success]:
+    sizes = checked_sizes(first.setup.world, size)
+    samples = [list(deal(snapshot.setup.world, sizes[-1], 3, seed)) for snapshot in (first, second)]
+    if first.settings.world is not second.settings.world or samples[0] != samples[1]:
+        return []
+    return list(map(_paired, *(evaluate(snapshot, sizes, count, seed).sizes for snapshot in (first, second))))
+
+
+def _paired(old: Result, new: Result) -> Success:
+    pairs = list(zip(old.outcomes, new.outcomes, strict=True))
+    return Success(
+        old.size, old.count, old.solved, new.solved, pairs.count((False, True)), pairs.count((True, False))
+    )

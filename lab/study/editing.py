@@ -1,0 +1,50 @@
+"""Rewrites a population without changing how it plays."""
+
+from typing import Any
+
+import attrs
+
+from hayek.core.errors import Fault, TextError
+from hayek.core.population import Agent
+from hayek.lab.files import Pathlike, read_text, write_text
+from hayek.lab.populations.loading import Source, load, locate
+from hayek.lab.populations.reading import read_population
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.populations.writing import write_population
+
+
+def fmt(run: Pathlike, check: bool = False) -> bool:
+    """Formats a population file in place, comments kept. Says whether it changed, or under `check` would."""
+    path = locate(run)
+    text = write_population(read_population(read_text(path), str(path)))
+    changed = text.encode() != path.read_bytes()
+    if changed and not check:
+        write_text(path, text)
+    return changed
+
+
+def check(run: Pathlike) -> list[Fault]:
+    """Every mistake in a population file. `load` raises the same as one TextError."""
+    try:
+        load(run)
+    except TextError as error:
+        return error.faults
+    return []
+
+
+def simplify(run: Source) -> Snapshot:
+    """Folds constants, drops dead code and collects arithmetic. Every action and bid stays the same."""
+    snapshot = load(run)
+    language = snapshot.setup.language
+    return snapshot.with_agents(
+        rewritten(agent, language(agent.language).simplify(agent.program)) for agent in snapshot.agents
+    )
+
+
+def rewritten(agent: Agent, program: Any) -> Agent:
+    """Comments inside the old program move above the agent."""
+    if program == agent.program:
+        return agent
+    inner = [line[line.index("#") :] for line in agent.notes.body.split("\n") if "#" in line]
+    notes = attrs.evolve(agent.notes, above=(*agent.notes.above, *inner), body="")
+    return attrs.evolve(agent, program=program, notes=notes)

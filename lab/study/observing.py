@@ -1,0 +1,127 @@
+"""Watches a frozen economy, and sorts each win by what it did. It knows the world only by its vocabulary."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import pairwise
+from statistics import fmean, pstdev
+from typing import NamedTuple
+
+from hayek.core.market.frozen import Sale
+from hayek.core.state import RUNNING, SIZE, SOLVED, STATUS, State
+from hayek.core.vocabulary import Number, Use
+from hayek.core.world import World
+from hayek.lab.evaluation import deal
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.study.markets import market_of
+
+MAX_GAUGES = 100
+STEADY = 0.8  # the share of solved instances over which a gauge must move the same way
+
+Gauge = Callable[[State], int]
+
+
+class Win(NamedTuple):
+    sale: Sale
+    agent: int
+    #: From 0, an instance's first auction, to 1, its last.
+    when: float
+    resale: float
+    seller: int | None
+    buyer: int | None
+
+    @property
+    def profit(self) -> float:
+        return self.resale + self.sale.reward - self.sale.bid
+
+
+class Trend(NamedTuple):
+    """A gauge that goes one way from the start of a solved instance to its end."""
+
+    name: str
+    gauge: Gauge
+    sign: int
+
+    def gain(self, sale: Sale) -> int:
+        return self.sign * (self.gauge(sale.after) - self.gauge(sale.before))
+
+    def describe(self, forwards: bool = True) -> str:
+        return f"{'raise' if (self.sign > 0) == forwards else 'lower'} {self.name}"
+
+
+class Observation:
+    def __init__(self, snapshot: Snapshot, sizes: Iterable[int], count: int, seed: int) -> None:
+        world, market = snapshot.setup.world, market_of(snapshot)
+        self.wins: list[Win] = []
+        self.instances, solved = 0, []
+        for size in sizes:
+            for instance in deal(world, size, count, seed):
+                sales = list(market.sales(instance))
+                self.wins += _wins(sales)
+                self.instances += 1
+                if sales[-1].after[STATUS] == SOLVED:
+                    solved.append((instance, sales[-1].after))
+        self.solved = len(solved)
+        self.senses = _numeric_senses(world)
+        self._work = _steadiest(_group_lengths(world), solved)
+        self._progress = _steadiest(self.senses, solved) or self._work
+
+    def kind(self, sale: Sale) -> tuple[str, str]:
+        """A role's name, and what its members do."""
+        progress, work = self._progress, self._work
+        if sale.after[STATUS] != RUNNING and sale.moves and getattr(sale.moves[-1].word, "final", True):
+            return "closing", "end the instance"
+        if progress and progress.gain(sale) > 0:
+            return "building", progress.describe()
+        if work and work.gain(sale) < 0:
+            return "clearing", work.describe(forwards=False)
+        if progress and progress.gain(sale) < 0:
+            return "undoing", progress.describe(forwards=False)
+        return "rearranging", f"act, but do not {progress.describe()}" if progress else "act, and sell on"
+
+
+def _wins(sales: Sequence[Sale]) -> list[Win]:
+    owners = [None, *(sale.winner for sale in sales), None]
+    resales = [after.bid for _, after in pairwise(sales)] + [0.0]
+    return [
+        Win(
+            sale,
+            sale.winner,
+            place / max(1, len(sales) - 1),
+            resales[place],
+            owners[place],
+            owners[place + 2],
+        )
+        for place, sale in enumerate(sales)
+        if sale.winner is not None
+    ]
+
+
+def _numeric_senses(world: World) -> dict[str, Gauge]:
+    readings = [reading for reading in world.vocabulary.readings if isinstance(reading.gives, Number)]
+    return {str(reading): partial(_read, reading) for reading in readings[:MAX_GAUGES]}
+
+
+def _read(reading: Use, state: State) -> int:
+    return reading.word.kernel(state, *reading.arguments)
+
+
+def _group_lengths(world: World) -> dict[str, Gauge]:
+    if (text := world.vocabulary.text) is None:
+        return {}
+
+    def length(group: int, state: State) -> int:
+        return text.length(state, group)
+
+    return {f"the length of group {group}": partial(length, group) for group in range(text.groups)}
+
+
+def _steadiest(gauges: dict[str, Gauge], solved: list[tuple[State, State]]) -> Trend | None:
+    best, trend = 0.0, None
+    for name, gauge in gauges.items():
+        changes = [(gauge(end) - gauge(start)) / start[SIZE] for start, end in solved]
+        sign = 1 if sum(changes) > 0 else -1
+        if changes and fmean(sign * change > 0 for change in changes) >= STEADY:
+            steadiness = abs(fmean(changes)) / (pstdev(changes) + 0.1)
+            if steadiness > best:
+                best, trend = steadiness, Trend(name, gauge, sign)
+    return trend

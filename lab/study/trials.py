@@ -1,0 +1,69 @@
+"""A fixed set of instances on which populations that differ a little are compared cheaply."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hayek.core.state import SOLVED, STATUS
+from hayek.lab.evaluation import deal
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.study.markets import market_of
+
+FULL_COUNT_UP_TO = 20  # larger instances are fewer, down to a fifth as many
+WORK_PER_INSTANCE = 3000
+
+
+class Result(NamedTuple):
+    solved: bool
+    winners: set[int]
+
+
+Record = list[Result]
+
+
+class Trials:
+    def __init__(self, snapshot: Snapshot, sizes: Sequence[int], count: int, seed: int, purpose: str) -> None:
+        trials = []
+        for size in sizes:
+            number = max(1, count // 5, min(count, count * FULL_COUNT_UP_TO // size))
+            dealt = enumerate(deal(snapshot.setup.world, size, number, seed, purpose))
+            trials += [(place / number, instance, 1 / number / len(sizes)) for place, instance in dealt]
+        # Sizes alternate, so that harm to any one of them shows early.
+        trials.sort(key=lambda trial: trial[0])
+        self._instances, self._weights = [trial[1] for trial in trials], [trial[2] for trial in trials]
+        self.work = 0
+
+    def play(self, snapshot: Snapshot) -> Record:
+        return [self._result(snapshot, place) for place in range(len(self._instances))]
+
+    def replay(
+        self, snapshot: Snapshot, old: Record, leaving: set[int] | None, floor: float
+    ) -> Record | None:
+        """None once the score looks set to end below `floor`. If agents only left, their losses need no replay."""
+        places = [place for place, result in enumerate(old) if leaving is None or result.winners & leaving]
+        record, score = list(old), self.score(old)
+        hope = sum(self._weights[place] for place in places if not old[place].solved)
+        for place in places:
+            record[place], weight = self._result(snapshot, place), self._weights[place]
+            score += weight * (record[place].solved - old[place].solved)
+            hope -= weight * (not old[place].solved)
+            if score + hope / 20 < floor - 1e-9:
+                return None
+        return record
+
+    def score(self, record: Record) -> float:
+        return sum(weight for weight, result in zip(self._weights, record, strict=True) if result.solved)
+
+    def changes(self, old: Record, new: Record) -> list[float]:
+        return [weight * (b.solved - a.solved) for weight, a, b in zip(self._weights, old, new, strict=True)]
+
+    def wins(self, record: Record) -> Counter[int]:
+        """By id, in how many instances the agent won an auction."""
+        return Counter(number for result in record for number in result.winners)
+
+    def _result(self, snapshot: Snapshot, place: int) -> Result:
+        market = market_of(snapshot)
+        earlier = market.work
+        solved = market.play(self._instances[place])[STATUS] == SOLVED
+        self.work += market.work - earlier + WORK_PER_INSTANCE
+        return Result(solved, market.winners())

@@ -1,0 +1,58 @@
+"""Fires an agent's first matching rule, again and again, until none matches or nothing more happens.
+
+A program is a run of rules and then 0. A rule is its length, its condition's length, the condition,
+and its moves. A phrase is a word's number, a bit for each argument that is a variable, and three arguments.
+"""
+
+from collections.abc import Callable, Mapping
+
+from hayek.core.kernels.primitives import integers, kernel
+from hayek.core.state import LIMIT, MOVES, RUNNING, SIZE, STATUS, Cells
+from hayek.core.vocabulary import MAX_ARGUMENTS, Call
+from hayek.languages.rules.rule import MAX_TERMS, Phrase
+
+#: `match(call, code, start, state, values, patience) -> (matched, steps)` leaves its variables in `values`.
+Match = Callable[[Call, Cells, int, Cells, Cells, int], tuple[bool, int]]
+
+PHRASE = 2 + MAX_ARGUMENTS
+
+
+@kernel
+def fire(match: Match, call: Call, code: Cells, start: int, state: Cells) -> tuple[float, int]:
+    values, patience = integers(MAX_TERMS), 100 * (state[SIZE] + 4)
+    rule, steps, firings = start, 0, 0
+    while code[rule]:
+        matched, cost = match(call, code, rule + 2, state, values, patience)
+        steps += cost
+        if not matched:
+            rule += code[rule]
+            continue
+        before = state[MOVES]
+        for move in range(rule + 2 + code[rule + 1], rule + code[rule], PHRASE):
+            say(call, code, move, state, values)
+        firings += 1
+        # The last test is for actions that are not counted, and so have no limit.
+        if state[MOVES] == before or state[STATUS] != RUNNING or firings > state[LIMIT]:
+            break
+        rule = start
+    return 0.0, steps
+
+
+@kernel
+def say(call: Call, code: Cells, at: int, state: Cells, values: Cells) -> int:
+    variables, a, b, c = code[at + 1], code[at + 2], code[at + 3], code[at + 4]
+    return call(
+        code[at],
+        state,
+        values[a] if variables & 1 else a,
+        values[b] if variables & 2 else b,
+        values[c] if variables & 4 else c,
+    )
+
+
+def encode_phrase(phrase: Phrase, slots: Mapping[str, int]) -> list[int]:
+    words = [phrase.number, 0, *[0] * MAX_ARGUMENTS]
+    for place, term in enumerate(phrase.terms):
+        words[1] |= isinstance(term, str) << place
+        words[2 + place] = slots[term] if isinstance(term, str) else term
+    return words

@@ -1,0 +1,28 @@
+"""How lists of rules are grown and varied, and the economy that suits them."""
+
+from attrs import frozen
+
+from hayek.core.options import Value, setting
+from hayek.languages.rules.rule import MAX_MOVES, MAX_RULES
+
+
+@frozen
+class RuleOptions:
+    max_rules: int = setting(3, "The most rules in an evolved agent.", low=1, high=MAX_RULES)
+    max_moves: int = setting(3, "The most actions in an evolved rule.", low=1, high=MAX_MOVES)
+    mutate_again: float = setting(0.75, "The chance of a further mutation after each one.", high=0.95)
+
+
+SUITS: dict[str, Value] = {
+    "ties": "oldest",
+    "void_premiums": False,
+    "quiet_share": 0.0,
+    "window": 100,
+    "max_size": 60,
+    "tax": 1e-4,
+    "action_tax": 0.003,
+    "breeding": "steady",
+    "random_share": 0.1,
+    "grace": 20,
+    "idle": 1500,
+}

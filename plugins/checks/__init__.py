@@ -1,0 +1,1 @@
+"""The conformance suite: what the framework relies on in a language or a world."""
