@@ -16,7 +16,7 @@ def command(run: str, file: str, draw: bool, as_json: bool) -> None:
 
     A FILE of - is standard input.
     """
-    instances = click.get_text_stream("stdin", "utf-8-sig", "replace") if file == "-" else file
+    instances = click.open_file("-", encoding="utf-8-sig", errors="replace") if file == "-" else file
     for solution in hayek.solve(load(run), instances):
         if as_json:
             print_json(solution.as_dict())

@@ -13,7 +13,8 @@ def picture(columns: float, rows: float, shapes: Iterable[str]) -> str:
     width, height = f"{columns * TILE:g}", f"{rows * TILE:g}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
-        f'height="{height}" font-family="sans-serif" font-size="13" text-anchor="middle">{"".join(shapes)}</svg>'
+        f'height="{height}" font-family="sans-serif" font-size="13" text-anchor="middle">'
+        f"{''.join(shapes)}</svg>"
     )
 
 

@@ -1,8 +1,9 @@
 """The words in which a world describes itself to any language."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 from attrs import field, frozen
 from attrs.validators import max_len
@@ -18,6 +19,10 @@ Call = Callable[[int, Cells, int, int, int], int]
 
 #: The numbers under which `call` answers for the text view.
 TEXT_LENGTH, TEXT_SYMBOL = -2, -1
+
+
+def _frozen(items: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(items)  # a function, since mypy cannot take `tuple` as a converter
 
 
 @frozen
@@ -40,7 +45,7 @@ class Choice:
     """One of a few named things, held as its index."""
 
     name: str
-    names: tuple[str, ...] = field(converter=tuple)
+    names: tuple[str, ...] = field(converter=_frozen)
 
     @property
     def values(self) -> range:
@@ -67,7 +72,7 @@ class Sense:
 
     name: str
     kernel: Primitive
-    takes: tuple[Type, ...] = field(default=(), converter=tuple, validator=max_len(MAX_ARGUMENTS))
+    takes: tuple[Type, ...] = field(default=(), converter=_frozen, validator=max_len(MAX_ARGUMENTS))
     gives: Type = Number()
 
 
@@ -77,7 +82,7 @@ class Action:
 
     name: str
     kernel: Primitive
-    takes: tuple[Type, ...] = field(default=(), converter=tuple, validator=max_len(MAX_ARGUMENTS))
+    takes: tuple[Type, ...] = field(default=(), converter=_frozen, validator=max_len(MAX_ARGUMENTS))
     counted: bool = True  # towards the instance's limit
     final: bool = False  # it always ends the instance
 
@@ -87,7 +92,7 @@ class TextView:
     """The state as groups of symbols, such as (ab)(b)(), for languages that rewrite strings."""
 
     groups: int
-    alphabet: tuple[str, ...] = field(converter=tuple)
+    alphabet: tuple[str, ...] = field(converter=_frozen)
     length: Primitive  # (state, group)
     symbol: Primitive  # (state, group, place) -> an index into the alphabet
 
@@ -121,8 +126,8 @@ class Use:
 
 @frozen(slots=False)
 class Vocabulary:
-    actions: tuple[Action, ...] = field(converter=tuple)
-    senses: tuple[Sense, ...] = field(default=(), converter=tuple)
+    actions: tuple[Action, ...] = field(converter=_frozen)
+    senses: tuple[Sense, ...] = field(default=(), converter=_frozen)
     text: TextView | None = None
 
     @cached_property

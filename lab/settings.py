@@ -55,7 +55,7 @@ class Settings:
 
     @property
     def plugins(self) -> dict[Section, type[Plugin]]:
-        languages = {("language", language.name): language for language in self.languages}
+        languages: dict[Section, type[Plugin]] = {("language", own.name): own for own in self.languages}
         return {
             ("world", self.world.name): self.world,
             ("learner", self.learner.name): self.learner,

@@ -47,6 +47,7 @@ class Terms:
 
     tax: float = setting(1e-6, "Tax on each step that a program runs, whether or not it wins.")
     action_tax: float = setting(0.0, "Tax on each counted action that a winner takes.")
+    level_tax: float = setting(0.0, "Further tax on each such action, for each level of the curriculum.")
     rich: float = setting(10.0, "An agent may breed while it has more than this many endowments.", low=1)
     breeding: str = setting(
         "rich",
@@ -70,6 +71,7 @@ PAPER: dict[str, Value] = {
     "window": 100,
     "tax": 1e-6,
     "action_tax": 0.0,
+    "level_tax": 0.0,
     "breeding": "rich",
     "random_share": 0.0,
     "grace": 1,

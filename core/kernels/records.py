@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Record = ctypes.Structure
 R = TypeVar("R", bound=Record)
 
-_C_TYPES = {bool: ctypes.c_bool, int: ctypes.c_int64, float: ctypes.c_double}
+_C_TYPES: dict[type, Any] = {bool: ctypes.c_bool, int: ctypes.c_int64, float: ctypes.c_double}
 _CLASSES: dict[np.dtype[Any], type[Record]] = {}
 
 

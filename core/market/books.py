@@ -51,6 +51,7 @@ class Tariff(Record):
 
     tax: float
     action_tax: float
+    level_tax: float
     rich: float
     grace: int
     idle: int
@@ -86,6 +87,7 @@ class Floor(Record):
     profit_share: float
     # The economy
     now: int  # instances finished
+    level: int
     population: int
     vacancies: int
     rich: int

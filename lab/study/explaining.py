@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 from statistics import correlation, fmean, linear_regression
 
 from attrs import frozen
@@ -102,7 +103,7 @@ def explain(
         own_bid = _bid_rule(wins[typical.id], seen.senses)
         roles.append(Role(*kind, members[kind], *shares, conduct, _plain_text(snapshot, typical), own_bid))
     idle = [each.id for each in snapshot.agents if each.id not in wins]
-    profile = chosen and _profile(snapshot, chosen, seen, wins[chosen.id], roles)
+    profile = _profile(snapshot, chosen, seen, wins[chosen.id], roles) if chosen else None
     return Explanation(sizes, seen.instances, seen.solved, roles, idle, profile)
 
 
@@ -119,11 +120,11 @@ def _bid_rule(wins: list[Win], senses: dict[str, Gauge]) -> str:
     if min(bids) == max(bids):
         return f"always {bids[0]:.4g}"
     best, rule = CLOSE_FIT, f"{min(bids):.3g} to {max(bids):.3g}, following no one sense"
-    for name, gauge in {**senses, "size": lambda state: state[SIZE]}.items():
+    for name, gauge in (senses | {"size": itemgetter(SIZE)}).items():
         values = [gauge(win.sale.after) for win in wins]
         if len(set(values)) > 1 and (fit := correlation(values, bids) ** 2) > best + 1e-9:
             slope, intercept = linear_regression(values, bids)
-            line = f"{slope:.3g} * {name} {'-' if round(intercept, 6) < 0 else '+'} {abs(round(intercept, 6)):.3g}"
+            line = f"{slope:.3g} * {name} + {round(intercept, 6) + 0.0:.3g}".replace("+ -", "- ")
             best, rule = fit, line if fit > 0.9999 else f"about {line} (R2 {fit:.2f})"
     return rule
 

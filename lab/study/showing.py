@@ -28,7 +28,7 @@ def show(
     min_wealth: float = 0,
     min_wins: int = 0,
 ) -> str:
-    """The text is itself a population file. `top` takes the first few: the richest, if `sort` is not given."""
+    """The text is itself a population file. `top` takes the first few: the richest, unless sorted."""
     snapshot = load(run)
     agents = [find_agent(snapshot, number) for number in dict.fromkeys(ids)] or list(snapshot.agents)
     agents = [agent for agent in agents if agent.wealth >= min_wealth and agent.wins >= min_wins]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from hayek.core.errors import HayekError
 from hayek.core.market.books import ABSTAINED, NO_MOVE, REVISITED
@@ -76,36 +76,34 @@ def trace(
     """
     snapshot = load(run)
     chosen = None if agent is None else find_agent(snapshot, agent)
-    world, agents = snapshot.setup.world, {each.id: each for each in snapshot.agents}
-    if instance is not None and (failing or size is not None):
+    world, sizes = snapshot.setup.world, checked_sizes(snapshot.setup.world, size)
+    if instance is None:
+        start = _failure(snapshot, sizes, seed) if failing else next(deal(world, sizes[:2][-1], 1, seed))
+    elif failing or size is not None:
         raise HayekError("give an instance, or ask for a size or a failing one, but not both")
-    if instance is not None:
-        start = read_instances(world, instance, "<instance>")[0]
-    elif failing:
-        start = _failure(snapshot, checked_sizes(world, size), seed)
     else:
-        sizes = checked_sizes(world, size)
-        start = next(deal(world, sizes[min(1, len(sizes) - 1)], 1, seed))
+        start = read_instances(world, instance, "<instance>")[0]
 
     auctions: list[Auction] = []
-    sales = []
     for sale in market_of(snapshot).sales(start, offers=True):
-        bids = sorted(
-            (-bid, number) for number, bid in sale.offers.items() if bid >= 0 and number != sale.winner
-        )
-        verdict = chosen and _verdict(chosen, sale, agents, snapshot, sales[-1][0].bid if sales else None)
-        sales.append(
-            (sale._replace(offers={}), [(number, -bid) for bid, number in bids[:runners_up]], verdict)
-        )
-    for place, (sale, rivals, verdict) in enumerate(sales):
-        resale = sales[place + 1][0].bid if place + 1 < len(sales) else 0.0
-        seller = auctions[-1].winner if auctions else None
-        actions, profit = [world.write_move(move) for move in sale.moves], resale + sale.reward - sale.bid
-        state = Position(world, sale.before)
+        last = auctions[-1] if auctions else None
+        if last:
+            auctions[-1] = evolve(last, profit=last.profit + sale.bid)
+        rivals = [(number, bid) for number, bid in sale.offers.items() if bid >= 0 and number != sale.winner]
         auctions.append(
-            Auction(state, sale.winner, sale.bid, seller, actions, sale.reward, profit, rivals, verdict)
+            Auction(
+                state=Position(world, sale.before),
+                winner=sale.winner,
+                bid=sale.bid,
+                seller=last.winner if last else None,
+                actions=[world.write_move(move) for move in sale.moves],
+                reward=sale.reward,
+                profit=sale.reward - sale.bid,
+                runners_up=sorted(rivals, key=lambda rival: (-rival[1], rival[0]))[:runners_up],
+                verdict=_verdict(snapshot, chosen, sale, last) if chosen else None,
+            )
         )
-    return Trace(auctions, Position(world, sales[-1][0].after), agent)
+    return Trace(auctions, Position(world, sale.after), agent)
 
 
 class NoFailure(HayekError):
@@ -121,9 +119,7 @@ def _failure(snapshot: Snapshot, sizes: tuple[int, ...], seed: int) -> State:
     raise NoFailure(f"found no failing instance among {SEARCHED} of each size tried ({tried})")
 
 
-def _verdict(
-    agent: Agent, sale: Sale, agents: dict[int, Agent], snapshot: Snapshot, last: float | None
-) -> str:
+def _verdict(snapshot: Snapshot, agent: Agent, sale: Sale, last: Auction | None) -> str:
     if agent.id == sale.winner:
         return "it won"
     if agent.newborn:
@@ -134,8 +130,8 @@ def _verdict(
     capped = " (all its wealth)" if offer == agent.wealth else ""
     if offer < sale.bid:
         return f"it was outbid: it bid {offer:.9g}{capped} against {sale.bid:.9g}"
-    stalled = last is not None and sale.bid <= last
-    own, theirs = agent.record[stalled], agents[sale.winner].record[stalled]
+    stalled = last is not None and sale.bid <= last.bid
+    own, theirs = agent.record[stalled], find_agent(snapshot, sale.winner).record[stalled]
     if snapshot.setup.options.ties == "record" and own != theirs:
         return f"it tied at {offer:g}{capped}, and lost on its record: {own:.4g} against {theirs:.4g}"
     return f"it tied at {offer:g}{capped}, and ties go to the lower id"

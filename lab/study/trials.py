@@ -39,7 +39,7 @@ class Trials:
     def replay(
         self, snapshot: Snapshot, old: Record, leaving: set[int] | None, floor: float
     ) -> Record | None:
-        """None once the score looks set to end below `floor`. If agents only left, their losses need no replay."""
+        """None once the score looks set to end below `floor`. Agents `leaving` matter only where they won."""
         places = [place for place, result in enumerate(old) if leaving is None or result.winners & leaving]
         record, score = list(old), self.score(old)
         hope = sum(self._weights[place] for place in places if not old[place].solved)

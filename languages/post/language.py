@@ -12,7 +12,7 @@ from hayek.languages.post.patterns import ANYTHING, covers, standard
 from hayek.languages.post.reading import Reader
 from hayek.languages.post.variation import Patterner, PostOptions, tidy
 from hayek.languages.rules.language import Donor, RuleLanguage
-from hayek.languages.rules.moves import spliced
+from hayek.languages.rules.moves import Moves, spliced
 from hayek.languages.rules.rule import MAX_TERMS, Rule
 
 
@@ -32,17 +32,17 @@ class Post(RuleLanguage):
         self._text = vocabulary.text
         if self._text.groups > MAX_TERMS:
             raise HayekError(f"the post language takes a text of {MAX_TERMS} groups at most")
-        self._patterner = Patterner(self._text, self.options)
+        self._patterner = Patterner(vocabulary, self._text, self.options)
 
     def transformer(self) -> Reader:
         return Reader(self.vocabulary, self._text)
 
-    def random_rule(self, rng: Random) -> Rule:
-        return Rule(self._patterner.random(rng), self.mover.random(rng))
+    def random_rule(self, moves: Moves, rng: Random) -> Rule:
+        return Rule(self._patterner.random(rng), moves)
 
     def vary_condition(self, rule: Rule, rng: Random, donor: Donor) -> Rule:
-        condition = self._patterner.vary(rule.condition, rng)
-        return Rule(condition, rule.moves) if sum(map(len, condition)) <= MAX_TERMS else rule
+        varied = self._patterner.vary(rule, rng)
+        return varied if sum(map(len, varied.condition)) <= MAX_TERMS else rule
 
     def tidy(self, rule: Rule) -> Rule:
         return Rule(tidy(rule.condition), rule.moves)

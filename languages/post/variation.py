@@ -1,15 +1,16 @@
-"""Random conditions and their mutations. They know only how many groups and symbols the text has."""
+"""Random conditions and their mutations. They know the world only by its vocabulary."""
 
+from itertools import combinations
 from random import Random
 
 from attrs import frozen
 
 from hayek.core.options import setting
-from hayek.core.vocabulary import TextView
+from hayek.core.vocabulary import TextView, Vocabulary
 from hayek.languages.post.patterns import ANY_STRING, ANY_SYMBOL, Condition, is_string, standard
 from hayek.languages.rules.moves import pick
 from hayek.languages.rules.options import RuleOptions
-from hayek.languages.rules.rule import MAX_TERMS, Term
+from hayek.languages.rules.rule import MAX_TERMS, Phrase, Rule, Term
 
 LENGTHS = (0, 1, 1, 1, 1, 2, 2, 2, 3, 3)
 
@@ -22,11 +23,17 @@ class PostOptions(RuleOptions):
     free_group: float = setting(0.2, "The chance that a random pattern is a lone `*`.", high=1)
     literal: float = setting(0.03, "The chance that a random term is a particular symbol.", high=1)
     one_symbol: float = setting(0.36, "The chance that a random variable is for one symbol.", high=1)
+    exchange: float = setting(
+        0.125, "The chance that a mutation swaps two groups, and their numbers in the rule's actions.", high=1
+    )
     reuse: float = setting(0.3, "The chance that a random variable is one that the rule already has.", high=1)
 
 
 class Patterner:
-    def __init__(self, text: TextView, options: PostOptions) -> None:
+    def __init__(self, vocabulary: Vocabulary, text: TextView, options: PostOptions) -> None:
+        arguments = {value for move in vocabulary.moves for value in move.arguments}
+        self._pairs = list(combinations(sorted(arguments & set(range(text.groups))), 2))
+        self._moves = {Phrase(move.number, move.arguments) for move in vocabulary.moves}
         self._text, self._options = text, options
         self._most = min(options.max_terms, MAX_TERMS // text.groups)
         self._edits = [
@@ -45,10 +52,18 @@ class Patterner:
             self._redraw(draft, pattern, rng)
         return tuple(map(tuple, draft))
 
-    def vary(self, condition: Condition, rng: Random) -> Condition:
-        draft = list(map(list, condition))
+    def vary(self, rule: Rule, rng: Random) -> Rule:
+        draft = list(map(list, rule.condition))
+        if self._pairs and rng.random() < self._options.exchange:
+            one, other = pick(self._pairs, rng)
+            draft[one], draft[other] = draft[other], draft[one]
+            return Rule(tuple(map(tuple, draft)), tuple([self._exchanged(m, one, other) for m in rule.moves]))
         pick(self._edits, rng)(draft, pick(draft, rng), rng)
-        return tuple(map(tuple, draft))
+        return Rule(tuple(map(tuple, draft)), rule.moves)
+
+    def _exchanged(self, move: Phrase, one: int, other: int) -> Phrase:
+        terms = tuple([other if term == one else one if term == other else term for term in move.terms])
+        return new if (new := Phrase(move.number, terms)) in self._moves else move
 
     def _replace(self, draft: Draft, pattern: list[Term], rng: Random) -> None:
         self._put(self._term(draft, rng), pattern, rng, replace=True)

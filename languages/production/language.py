@@ -11,7 +11,7 @@ from hayek.languages.production.encoding import encode_condition
 from hayek.languages.production.reading import Reader
 from hayek.languages.production.variation import ProductionOptions, Tester
 from hayek.languages.rules.language import Donor, RuleLanguage
-from hayek.languages.rules.moves import spliced
+from hayek.languages.rules.moves import Moves, spliced
 from hayek.languages.rules.rule import Rule
 
 
@@ -33,8 +33,8 @@ class Productions(RuleLanguage):
     def transformer(self) -> Reader:
         return Reader(self.vocabulary, self._signatures)
 
-    def random_rule(self, rng: Random) -> Rule:
-        return self._tester.random(self.mover.random(rng), rng)
+    def random_rule(self, moves: Moves, rng: Random) -> Rule:
+        return self._tester.random(moves, rng)
 
     def vary_condition(self, rule: Rule, rng: Random, donor: Donor) -> Rule:
         return self._tester.vary(rule, rng, donor)

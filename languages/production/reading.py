@@ -27,7 +27,7 @@ class Reader(Transformer[Token, Any]):
 
     def _rule(self, tests: list[list[Any]], arrow: Token, moves: list[Tokens], faults: Faults) -> Rule:
         families: dict[str, str] = {}  # by variable
-        condition = tuple(faults.each(lambda parts: self._test(*parts, families=families), tests))
+        condition = tuple(faults.each(lambda parts: self._test(families, *parts), tests))
         if sum(len(test.terms) for test in condition) > MAX_TERMS:
             raise mistake(arrow, f"a condition may have {MAX_TERMS} terms at most")
         tested = tuple(test for test in condition if test.terms[-1] != ANYTHING)
@@ -35,7 +35,7 @@ class Reader(Transformer[Token, Any]):
         bound = list(self._signatures.variables(tested)) if len(condition) == len(tests) else None
         return Rule(condition, tuple(faults.each(lambda tokens: self._move(tokens, families, bound), moves)))
 
-    def _test(self, phrase: Tokens, relation: Token, value: Token, families: dict[str, str]) -> Test:
+    def _test(self, families: dict[str, str], phrase: Tokens, relation: Token, value: Token) -> Test:
         number = read_word(self._vocabulary, Sense, phrase)
         pairs = zip(self._signatures[number], [*phrase[1:], value], strict=True)
         return Test(number, tuple(_term(kind, token, families) for kind, token in pairs), relation == "=")

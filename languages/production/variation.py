@@ -52,7 +52,7 @@ class Tester:
         return varied if fits else rule
 
     def tidy(self, rule: Rule) -> Rule:
-        """Drops tests that say nothing, mends terms that lost their variable, and renames the rest in order."""
+        """Drops tests that say nothing, mends moves that lost a variable, and names the rest in order."""
         tests = dict.fromkeys(rule.condition)
         while True:
             uses = Counter(terms_of(Rule(tuple(tests), rule.moves)))

@@ -15,7 +15,7 @@ from hayek.core.language import Language
 from hayek.core.syntax import mistake
 from hayek.core.vocabulary import Type, Vocabulary
 from hayek.languages.rules.machine import encode_phrase
-from hayek.languages.rules.moves import Mover, pick, spliced
+from hayek.languages.rules.moves import Mover, Moves, pick, spliced
 from hayek.languages.rules.options import SUITS, RuleOptions
 from hayek.languages.rules.rule import MAX_MOVES, MAX_RULES, Phrase, Program, Rule, Term
 
@@ -40,7 +40,7 @@ class RuleLanguage(Language[Program]):
     # What a subclass defines
 
     @abstractmethod
-    def random_rule(self, rng: Random) -> Rule: ...
+    def random_rule(self, moves: Moves, rng: Random) -> Rule: ...
 
     @abstractmethod
     def vary_condition(self, rule: Rule, rng: Random, donor: Donor) -> Rule: ...
@@ -93,7 +93,7 @@ class RuleLanguage(Language[Program]):
         return b"".join(map(self._code, program)) + _END
 
     def random(self, rng: Random) -> Program:
-        return (self._tidy(self.random_rule(rng)),)
+        return (self._tidy(self.random_rule(self.mover.random(rng), rng)),)
 
     def mutate(self, program: Program, rng: Random, donor: Donor) -> Program:
         random, options = rng.random, self.options
@@ -111,7 +111,7 @@ class RuleLanguage(Language[Program]):
                 rest = spliced(program, place, place + 1)
                 program = rest if choice < 0.935 else _inserted(rest, program[place], rng)
             if random() >= options.mutate_again:
-                return program
+                return tuple(map(self._tidy, program))
 
     def simplify(self, program: Program) -> Program:
         kept: list[Rule] = []
@@ -132,18 +132,23 @@ class RuleLanguage(Language[Program]):
 
     def _vary(self, rule: Rule, rng: Random, donor: Donor) -> Rule:
         choice = rng.random()
-        if choice < 0.72:
-            return self._tidy(self.vary_condition(rule, rng, donor))
-        if choice < 0.88:
-            moves = self.mover.vary(rule.moves, rng)
-        else:
-            moves = self.mover.random(rng) if choice < 0.94 else pick(donor(), rng).moves
-        return self._tidy(Rule(rule.condition, moves))
+        if choice < 0.8:
+            return self.vary_condition(rule, rng, donor)
+        return Rule(
+            rule.condition, self.mover.vary(rule.moves, rng) if choice < 0.9 else self._moves(rng, donor)
+        )
+
+    def _moves(self, rng: Random, donor: Donor) -> Moves:
+        """Mostly another agent's, since the living have found out which actions go together."""
+        if rng.random() >= self.options.borrow_moves:
+            return self.mover.random(rng)
+        moves = pick(donor(), rng).moves
+        return moves if rng.random() < 0.5 else self.mover.with_new_arguments(moves, rng)
 
     def _new_rule(self, program: Program, rng: Random, donor: Donor) -> Rule:
         choice = rng.random()
         if choice < 1 / 3:
-            return self.random(rng)[0]
+            return self.random_rule(self._moves(rng, donor), rng)
         if choice < 2 / 3:
             return pick(donor(), rng)
         rule = self._vary(pick(program, rng), rng, donor)

@@ -38,6 +38,9 @@ class Mover:
             return self.trimmed(spliced(moves, place, place, pick(self._all, rng)))
         return self.trimmed(spliced(moves, place, place + 1, pick(self._all, rng)))
 
+    def with_new_arguments(self, moves: Moves, rng: Random) -> Moves:
+        return tuple([pick(self._by_word[move.number], rng) for move in moves])
+
     def trimmed(self, moves: Moves) -> Moves:
         """Nothing happens after an action that ends the instance."""
         for place, move in enumerate(moves):

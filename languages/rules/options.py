@@ -10,6 +10,9 @@ from hayek.languages.rules.rule import MAX_MOVES, MAX_RULES
 class RuleOptions:
     max_rules: int = setting(3, "The most rules in an evolved agent.", low=1, high=MAX_RULES)
     max_moves: int = setting(3, "The most actions in an evolved rule.", low=1, high=MAX_MOVES)
+    borrow_moves: float = setting(
+        0.7, "The chance that new actions are patterned on another agent's.", high=1
+    )
     mutate_again: float = setting(0.75, "The chance of a further mutation after each one.", high=0.95)
 
 

@@ -36,7 +36,7 @@ def bounded_steps(bench: Bench) -> None:
 
 
 def stays_inside_the_state(bench: Bench) -> None:
-    """Change the state only through `call`, read only your own code, and keep arguments within their types."""
+    """Change the state only through `call`, read only your own code, and keep to each argument's type."""
     for program, state in bench.cases:
         try:
             bench.run(program, state)
@@ -49,7 +49,7 @@ def stays_inside_the_state(bench: Bench) -> None:
 
 
 def types(bench: Bench) -> None:
-    """Make programs immutable and hashable, such as tuples. `run` returns a number, and a kernel (bid, steps)."""
+    """Make programs hashable values, such as tuples. `run` returns a number; a kernel, (bid, steps)."""
     for program, state in bench.cases:
         hash(program)
         bench.run(program, state)
@@ -84,7 +84,7 @@ def bounded_size(bench: Bench) -> None:
 
 
 def determinism(bench: Bench) -> None:
-    """Draw only from the `rng` that is passed in, or `roll` while running. Never change a program in place."""
+    """Draw only from the `rng` passed in, or from `roll` while running. Never change a program in place."""
     texts = [list(map(bench.language.format, bench.breed(Random(2)))) for _ in range(2)]
     require(texts[0] == texts[1], lambda: "the same seed grew different programs")
     for program, state in bench.cases:
@@ -98,7 +98,7 @@ def determinism(bench: Bench) -> None:
 
 
 def refuses_bad_text(bench: Bench) -> None:
-    """In the transformer, check each name and number against the vocabulary, and `raise mistake(token, cause)`."""
+    """In the transformer, check each name and number, and `raise mistake(token, cause)` for a bad one."""
     rng = Random(0)
     texts = [re.findall(r"[\w.'?-]+|.|\n", bench.language.format(program)) for program in bench.programs]
     for _ in range(GARBLED_TEXTS):
@@ -118,7 +118,7 @@ def refuses_bad_text(bench: Bench) -> None:
 
 
 def simplify_keeps_meaning(bench: Bench) -> None:
-    """`simplify` must keep every action and bid, and it and `parts` must give programs that print and parse."""
+    """`simplify` must keep every action and bid. It and `parts` must give programs that print and parse."""
     language = bench.language
     for program, state in bench.cases:
         plain = language.simplify(program)
@@ -132,7 +132,7 @@ def simplify_keeps_meaning(bench: Bench) -> None:
 
 
 def compiled_equals_uncompiled(bench: Bench) -> None:
-    """Keep to numbers, tuples, indexing, loops and @kernel functions. Compiled, integers wrap at 64 bits."""
+    """Keep to numbers, tuples, loops and @kernel functions. Compiled, integers wrap at 64 bits."""
     if not bench.language.kernel:
         return
     setup = Setup(bench.world, [bench.language], Rules(), {bench.language.name: Terms()})

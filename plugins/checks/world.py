@@ -29,7 +29,7 @@ class Step(NamedTuple):
 
 
 def deals_instances(world: World) -> None:
-    """Build each instance with `new_state(cells, size=size, limit=...)`, and list `sizes` in ascending order."""
+    """Build each instance with `new_state(cells, size=size, limit=...)`, and let `sizes` ascend."""
     sizes = list(world.sizes)
     if not sizes or sizes != sorted(set(sizes)) or not 1 <= sizes[0] <= sizes[-1] <= world.max_size:
         raise Unsafe(f"`sizes` is {world.sizes}; they must ascend from 1 to max_size, {world.max_size}")
@@ -77,7 +77,7 @@ def types(world: World) -> None:
 
 
 def rewards(world: World) -> None:
-    """Keep `top_reward(size)` at or above all that an instance can pay, and the first measure from 0 to 1."""
+    """Let no instance pay more than `top_reward(size)`, and keep the first measure from 0 to 1."""
     for *_, state in _walk(world):
         paid, first = state[POINTS] * world.worth(state), next(iter(world.measure(state).values()))
         if not 0 <= paid <= world.top_reward(state[SIZE]):
@@ -107,11 +107,15 @@ class _Probe(NamedTuple):
 
 
 def compiled_equals_uncompiled(world: World) -> None:
-    """Mark each function with @kernel, and keep to numbers, tuples, indexing and loops. Options go in cells."""
+    """Mark each function with @kernel, and keep to numbers, tuples and loops. Options go in cells."""
     from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
 
     call = link_world(world.vocabulary)
-    body = kernel(lambda p, number: call(number, p.state, p.arguments[0], p.arguments[1], p.arguments[2]))
+
+    @kernel
+    def body(probe: _Probe, number: int) -> int:
+        return call(number, probe.state, probe.arguments[0], probe.arguments[1], probe.arguments[2])
+
     compiled = compile_kernel(body, _Probe(np.zeros(1, np.int32), np.zeros(3, np.int64)))
     texts = [(TEXT_LENGTH, 0, 0, 0), (TEXT_SYMBOL, 0, 0, 0)]
     for before, use, *_ in _walk(world):

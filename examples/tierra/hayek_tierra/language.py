@@ -21,7 +21,7 @@ MAX_INSTRUCTIONS = 1000
 
 
 @frozen
-class Options:
+class TierraOptions:
     max_length: int = hayek.setting(
         40, "The most instructions in an evolved agent.", low=1, high=MAX_INSTRUCTIONS
     )
@@ -55,8 +55,8 @@ class Tierra(hayek.Language[Program]):
     """A register machine with no addresses: a jump finds the complement of the nops that follow it."""
 
     name = "tierra"
-    Options = Options
-    options: Options
+    Options = TierraOptions
+    options: TierraOptions
     suits = {"random_share": 0.1}
     kernel = staticmethod(machine.run)
     grammar = r"""

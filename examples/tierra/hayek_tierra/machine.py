@@ -1,4 +1,4 @@
-"""Three registers and a small ring of a stack. An instruction is four words: an operation and its operands."""
+"""Three registers and a small stack. An instruction is four words: an operation and its operands."""
 
 from hayek import ABSTAIN, SIZE, Call, Cells, integers, kernel
 

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+FOLDERS := cli core grammars lab languages plugins worlds
+DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: demo test lint benchmarks
+
+demo: $(VENV)/.hayek
+	$(BIN)/hayek train --seconds 60 --jobs 2 --out $(DEMO)
+	$(BIN)/hayek solve $(DEMO) examples/instances.txt --draw
+	$(BIN)/hayek eval $(DEMO) --untrained
+
+test: $(VENV)/.test
+	$(BIN)/pytest -n 2
+
+# mypy and import-linter cannot follow an editable install, so they get the package as a wheel lays it out.
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build/lint && mkdir -p build/lint
+	cp -R api build/lint/hayek && cp -R $(FOLDERS) build/lint/hayek
+	cp -R examples/tierra/hayek_tierra benchmarks build/lint
+	cd build/lint && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir ../mypy \
+		-p hayek -p hayek_tierra -p benchmarks
+	cd build/lint && $(abspath $(BIN))/lint-imports --config ../../pyproject.toml --no-cache
+
+benchmarks: $(VENV)/.benchmarks
+	$(BIN)/python -m benchmarks.bidding
+	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.files
+
+$(VENV)/.hayek: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/.test $(VENV)/.lint $(VENV)/.benchmarks: $(VENV)/.%: $(VENV)/.hayek
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	touch $@

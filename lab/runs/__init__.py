@@ -1,0 +1,1 @@
+"""A run on disk: its folder, its settings file, its checkpoint and a person's edits."""

@@ -1,0 +1,60 @@
+"""state.json: all that resuming needs, in one file so that one rename commits it."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import attrs
+from cattrs import structure, unstructure
+
+from hayek.core.errors import HayekError
+from hayek.lab.files import write_text
+from hayek.lab.training.attempt import History
+from hayek.lab.training.budget import Budget, Spent
+
+FORMAT = 1
+
+
+@attrs.define
+class Checkpoint:
+    settings: str
+    #: The population that a restart returns to.
+    start: str
+    budget: Budget
+    spent: Spent
+    attempts: list[History]
+
+    @property
+    def leader(self) -> History:
+        """The first of the attempts with the best score."""
+        leader = self.attempts[0]
+        for history in self.attempts:
+            if history.score and history.score.beats(leader.score):
+                leader = history
+        return leader
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def write_checkpoint(path: Path, checkpoint: Checkpoint, replacing: dict[str, str]) -> None:
+    """`replacing` holds the digests of the files that are about to be rewritten from it."""
+    body = json.dumps(unstructure(checkpoint))
+    head = json.dumps({"format": FORMAT, "replacing": replacing, "sha256": digest(body)})
+    write_text(path, f'{head[:-1]}, "run":\n{body}}}\n')
+
+
+def read_checkpoint(path: Path) -> tuple[Checkpoint, dict[str, str]]:
+    """The checksum keeps a damaged file's numbers away from the kernels."""
+    try:
+        document = json.loads(path.read_text(encoding="utf-8-sig"))
+        if document["format"] != FORMAT:
+            raise HayekError(f"{path}: this version of hayek reads format {FORMAT}, not {document['format']}")
+        if digest(json.dumps(document["run"])) == document["sha256"]:
+            return structure(document["run"], Checkpoint), dict(document["replacing"])
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise HayekError(
+        f"{path} is damaged or was edited; `hayek train --from {path.parent}` starts anew from the run"
+    )

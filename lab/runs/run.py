@@ -1,0 +1,166 @@
+"""Starting a run, resuming it, and reading what it found."""
+
+import logging
+import os
+from collections.abc import Iterable, Mapping
+from itertools import count
+from pathlib import Path
+
+import attrs
+
+from hayek.core.errors import HayekError
+from hayek.lab.files import Pathlike, read_text
+from hayek.lab.populations.loading import Source, load
+from hayek.lab.populations.reading import read_population
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.populations.writing import write_population
+from hayek.lab.runs.checkpoint import Checkpoint, read_checkpoint
+from hayek.lab.runs.edits import adopt_edits
+from hayek.lab.runs.folder import SETTINGS, STATE, Folder
+from hayek.lab.runs.settings_file import read_settings, write_settings
+from hayek.lab.settings import DEFAULT_LANGUAGE, DEFAULT_LEARNER, DEFAULT_WORLD, TRAINING, Named, Settings
+from hayek.lab.training.attempt import History
+from hayek.lab.training.budget import DEFAULT_SECONDS, Budget, Spent
+from hayek.lab.training.loop import Watcher, spend
+from hayek.lab.training.validation import Score
+
+log = logging.getLogger(__name__)
+
+
+@attrs.frozen
+class Run(os.PathLike[str]):
+    """A run's folder. It can stand wherever a path can."""
+
+    path: Path = attrs.field(converter=Path)
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    @property
+    def best(self) -> Snapshot:
+        return load(self.path)
+
+    @property
+    def score(self) -> Score | None:
+        """The best population's validation. It chose that population, so `evaluate` is the fair figure."""
+        return self._state.leader.score
+
+    @property
+    def spent(self) -> Spent:
+        return self._state.spent
+
+    @property
+    def metrics(self) -> list[dict[str, float]]:
+        return [row for history in self._state.attempts for row in history.metrics]
+
+    def _repr_html_(self) -> str:
+        from hayek.lab.report.page import summary  # matplotlib is slow to import
+
+        return summary(self.path)
+
+    @property
+    def _state(self) -> Checkpoint:
+        return read_checkpoint(self.path / STATE)[0]
+
+
+def train(
+    world: Named | None = None,
+    language: Named | Iterable[Named] = (),
+    *,
+    learner: Named | None = None,
+    preset: str | None = None,
+    settings: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    seconds: float | None = None,
+    cpu_seconds: float | None = None,
+    instances: int | None = None,
+    attempts: int | None = None,
+    jobs: int = 1,
+    start: Source | None = None,
+    out: Pathlike | None = None,
+    watch: Watcher | None = None,
+) -> Run:
+    """Trains from random code, or from the population `start`, into the new folder `out`."""
+    budget = Budget.given(seconds=seconds, cpu_seconds=cpu_seconds, instances=instances)
+    budget = budget or Budget("seconds", DEFAULT_SECONDS)
+    languages = [language] if isinstance(language, str | type) else list(language)
+    origin = None if start is None else load(start)
+    if origin is None:
+        chosen = Settings.of(
+            world or DEFAULT_WORLD, languages or [DEFAULT_LANGUAGE], learner or DEFAULT_LEARNER
+        )
+    else:
+        chosen = _inherited(origin, start).including(languages, learner)
+        if world and Settings.of(world).world is not chosen.world:
+            raise HayekError(f"{origin.source} is a population of the {chosen.world.name} world")
+
+    # Under a clock, an idle core would be lost. Under any other budget, jobs must not change the result.
+    chosen = chosen.changing(TRAINING, {"attempts": _checked(jobs) if budget.measure == "seconds" else 1})
+    chosen = (chosen.with_preset(preset) if preset else chosen).revised(settings or {})
+    flags = {"seed": seed, "attempts": attempts}
+    chosen = chosen.changing(TRAINING, {name: value for name, value in flags.items() if value is not None})
+
+    text = _first_population(chosen, origin)
+    histories = [History(number, text, text) for number in range(chosen.training.attempts)]
+    state = Checkpoint(write_settings(chosen), text, budget, Spent(), histories)
+    jobs, path = _checked(jobs), _free_path(chosen) if out is None else Path(out)
+    with Folder.create(path, state) as folder:
+        log.info("training in %s", path)
+        spend(folder, jobs, watch)
+    return Run(path)
+
+
+def resume(
+    run: Pathlike,
+    *,
+    seconds: float | None = None,
+    cpu_seconds: float | None = None,
+    instances: int | None = None,
+    jobs: int = 1,
+    watch: Watcher | None = None,
+) -> Run:
+    """Trains that much more. With no budget, it spends what is left of the last one."""
+    more, jobs = Budget.given(seconds=seconds, cpu_seconds=cpu_seconds, instances=instances), _checked(jobs)
+    with Folder.open(Path(run)) as folder:
+        adopt_edits(folder)
+        state = folder.state
+        if more:
+            state.budget = more.after(state.spent)
+        elif state.budget.used(state.spent) >= state.budget.amount:
+            log.warning("the budget is spent; give --seconds or --instances to train more")
+        folder.save(state.attempts)
+        log.info("resuming %s after %d instances", folder.path, state.spent.instances)
+        spend(folder, jobs, watch)
+    return Run(Path(run))
+
+
+def _checked(jobs: int) -> int:
+    if jobs < 1:
+        raise HayekError(f"jobs must be 1 or more, not {jobs}")
+    return jobs
+
+
+def _inherited(origin: Snapshot, start: Source | None) -> Settings:
+    """A run hands on all its settings. Its population's header has the last word."""
+    if start is None or isinstance(start, Snapshot) or not (path := Path(start) / SETTINGS).exists():
+        return origin.settings
+    settings, own = read_settings(read_text(path), str(path)), origin.settings
+    if (settings.world, settings.learner) != (own.world, own.learner):
+        return own
+    settings = settings.including(own.languages)
+    for section in own.plugins:
+        settings = settings.changing(section, own.recorded(section))
+    return settings
+
+
+def _first_population(settings: Settings, origin: Snapshot | None) -> str:
+    if origin is None:
+        return write_population(Snapshot.empty(settings))
+    # Read again, since the settings may have changed the world's words.
+    source = f"{origin.source} (formatted, under the new settings)"
+    return write_population(read_population(write_population(origin), source, Snapshot.empty(settings)))
+
+
+def _free_path(settings: Settings) -> Path:
+    stem = "-".join([settings.world.name, *(language.name for language in settings.languages)])
+    return next(path for number in count(1) if not (path := Path("runs", f"{stem}-{number}")).exists())

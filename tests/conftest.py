@@ -1,0 +1,38 @@
+import pytest
+from hayek_tierra import Tierra
+from hypothesis import HealthCheck, settings
+from samples import EXAMPLES, scaffolded
+
+import hayek
+from hayek.plugins.registry import installed
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_registry():
+    """The built-ins, the example package, and what `hayek new` writes. No test's plugins outlive it."""
+    installed.cache_clear()
+    for plugin in Tierra, scaffolded("language", "reflex"), scaffolded("world", "corridor"):
+        hayek.register(plugin)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def solver(tmp_path):
+    """A copy of the hand-written Post solver."""
+    path = tmp_path / "solver.hayek"
+    path.write_bytes((EXAMPLES / "hand-written.hayek").read_bytes())
+    return path

@@ -1,0 +1,100 @@
+"""The auction's rules, each on a few hand-written agents."""
+
+import pytest
+from samples import economy
+
+import hayek
+from hayek.lab.populations.reading import read_population
+
+ONE = "(a)()(a)()"
+
+
+def agent(line, act, bid):
+    return f"agent {line}\n (act {act}) (bid {bid})\n"
+
+
+def winners(text, instance=ONE):
+    return [
+        (auction.winner, auction.bid) for auction in hayek.trace(read_population(text), instance).auctions
+    ]
+
+
+def play(learner, instance=ONE):
+    """One instance with payments and no births. Returns wealth by id."""
+    market = learner.market
+    market.open(market.world.read(instance))
+    while market.engine.trade(1):
+        pass
+    market.engine.settle(0)
+    return {each.id: pytest.approx(each.wealth) for each in market.agents()}
+
+
+STACKER = "(grab 2) (drop 1)"
+CLOSER = agent("2 sexpr wealth=10", "(done)", "(* 0.75 (num-correct))")
+
+
+def test_the_highest_bid_wins_and_is_clamped_to_wealth():
+    text = agent("1 sexpr wealth=2", "(done)", 9) + agent("2 sexpr wealth=9", "(done)", 3)
+    assert winners(text) == [(2, 3)]
+    assert winners(text.replace("wealth=2", "wealth=4")) == [(1, 4)]
+
+
+def test_a_plan_that_does_nothing_cannot_bid():
+    assert winners(agent("1 sexpr", "(drop 1) (grab 3)", 9)) == [(None, 0)]
+
+
+def test_a_revisit_cannot_bid_unless_allowed():
+    idler = agent("1 sexpr", "(grab 2) (drop 2)", 9)
+    assert winners(idler) == [(None, 0)]
+    assert winners("learner economy revisits=true\n" + idler) == [(1, 9)] * 6
+
+
+def test_ties_go_to_the_better_record_or_else_the_oldest():
+    text = agent("1 sexpr record=0.2/0.9", "(done)", 1) + agent("2 sexpr record=0.3/0", "(done)", 1)
+    assert winners(text) == [(2, 1)]
+    assert winners("learner economy ties=oldest\n" + text) == [(1, 1)]
+
+
+def test_the_winner_pays_the_last_owner_and_shares_its_profit():
+    learner = economy(start=agent("1 sexpr wealth=10 parent=2", STACKER, 0.25) + CLOSER, tax=0)
+    assert play(learner) == {1: 10 + 0.5 * 0.9, 2: 10 + 0.25 * 0.9 + 0.05}
+    assert learner.market.floor.seed_wealth == pytest.approx(0.025)
+    assert (learner.market.ledger.first_bids, learner.market.ledger.rewards) == (0.25, 1)
+
+
+@pytest.mark.parametrize(("void", "seller"), [(True, 10.5), (False, 14.75)])
+def test_a_newborns_premium_is_destroyed(void, seller):
+    fool = agent("3 sexpr wealth=5 stake=5 newborn", "(done)", "(* 5 (num-correct))")
+    start = agent("1 sexpr wealth=10", STACKER, 0.25) + CLOSER + fool
+    assert play(economy(start=start, tax=0, profit_share=0, void_premiums=void)) == {1: seller, 2: 10}
+
+
+def test_an_agent_below_its_stake_dies_and_its_parent_inherits_unless_it_is_pinned():
+    text = agent("1 sexpr wealth=5 stake=5 parent=2", "(done)", 2) + CLOSER
+    assert play(economy(start=text, tax=0)) == {2: 13}
+    assert play(economy(start=text.replace("parent=2", "parent=2 pinned"), tax=0)) == {1: 3, 2: 10}
+
+
+def test_tax_falls_on_those_who_lose_too():
+    text = agent("1 sexpr wealth=10", "(done)", 2) + CLOSER
+    assert play(economy(start=text, tax=0.01))[2].expected < 10
+
+
+def test_a_newcomer_with_a_fixed_bid_outbids_by_epsilon_and_then_rebids():
+    rule = "\n (*)(*)(?)(*) -> grab 2, drop 1, done\n"
+    start = f"agent 1 post wealth=9 bid=0.5{rule}agent 2 post wealth=9 newborn{rule}"
+    learner = economy(
+        "post", start=start, tax=0, action_tax=0, level_tax=0, epsilon=0.1, rebid=0.5, margin=0.25
+    )
+    play(learner)
+    assert [each.bid for each in learner.population().agents] == [
+        0.5,
+        pytest.approx(0.6 + 0.5 * (0.4 - 0.15)),
+    ]
+
+
+def test_playing_frozen_changes_nothing(solver):
+    snapshot = hayek.load(solver)
+    before = snapshot.policy.market.agents()
+    hayek.evaluate(snapshot, size=6)
+    assert snapshot.policy.market.agents() == before

@@ -1,0 +1,99 @@
+import threading
+
+import pandas
+import pytest
+from shell import contents
+
+import hayek
+from hayek.lab.training.budget import Budget
+from hayek.lab.training.life import Life
+
+
+@pytest.mark.parametrize(
+    ("language", "instances"), [("sexpr", 90_000), ("post", 60_000), ("production", 60_000)]
+)
+def test_a_short_seeded_run_learns(language, instances):
+    run = hayek.train(language=language, instances=instances, seed=1)
+    assert hayek.evaluate(run, size=3).share > 0.7
+    assert hayek.evaluate(run.best.untrained(), size=3).share < 0.1
+
+
+@pytest.mark.parametrize("language", ["sexpr", "post", "production", "reflex", ["sexpr", "post"]], ids=str)
+def test_resumed_equals_straight(language):
+    scale = 1 if language == "reflex" else 8
+    choices = {"language": language, "seed": 3, "settings": {"patience": 2e7}}
+    hayek.train(**choices, instances=1500 * scale, out="straight")
+    hayek.train(**choices, instances=700 * scale + 1, out="resumed")
+    for more in 0, 300 * scale - 1, 500 * scale:
+        hayek.resume("resumed", instances=more)
+    assert contents("resumed") == contents("straight")
+
+
+def test_solo_interleaved_and_many_worker_runs_agree():
+    choices = {"language": "post", "instances": 9001, "attempts": 3}
+    hayek.train(**choices, out="solo")
+    hayek.train(**choices, jobs=2, out="workers")
+    threads = [threading.Thread(target=hayek.train, kwargs={**choices, "out": out}) for out in "ab"]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert contents("solo") == contents("workers") == contents("a") == contents("b")
+    assert hayek.Run("workers").spent.instances == 9001
+    hayek.train(**choices, seed=1, out="other")
+    assert contents("other")[0] != contents("solo")[0]
+
+
+def test_instances_go_to_the_attempts_that_have_had_fewest():
+    assert Budget("instances", 10).quotas([0, 0, 0]) == [4, 3, 3]
+    assert Budget("instances", 30).quotas([2, 20, 5]) == [5, 20, 5]
+
+
+def test_a_stalled_economy_is_restarted_and_the_best_is_kept():
+    run = hayek.train(language="post", instances=40_000, settings={"patience": 1e7})
+    table = pandas.read_csv(run.path / "metrics.csv")
+    assert table.restarts.max() >= 2
+    assert table.best.is_monotonic_increasing
+    assert run.score.mean == pytest.approx(table.validation.max())
+
+
+def test_a_collapse_ends_a_life_sooner_than_a_plateau():
+    def waits(score):
+        life = Life()
+        life.judge(1000, 0.8, 10, 0)
+        for work in range(1100, 3000, 100):
+            life.judge(work, score, 10, 0)
+            if life.is_over(work, patience=200):
+                return work
+        return None
+
+    assert (waits(0.1), waits(0.8)) == (1400, 2100)
+
+
+def test_training_stops_at_the_target(solver):
+    run = hayek.train(start=solver, instances=10**9, settings={"target": 1})
+    assert (run.score.mean, run.spent.instances) == (1, 0)
+
+
+def test_a_mixed_market_reports_each_languages_shares():
+    table = pandas.DataFrame(hayek.train(language=["sexpr", "post"], instances=20_000).metrics)
+    for share in "win_share", "wealth_share":
+        shares = table[[f"sexpr_{share}", f"post_{share}"]]
+        assert (shares.max() > 0).all()
+        assert shares.sum(axis=1).iloc[-1] == pytest.approx(1)
+
+
+def test_evaluation_training_and_validation_draw_different_instances():
+    dealt = []
+
+    class Noting(hayek.load(hayek.train(instances=0)).settings.world):
+        name, sizes = "noting", (12,)
+
+        def deal(self, size, rng):
+            dealt.append(self.write(state := super().deal(12, rng)))
+            return state
+
+    run = hayek.train(Noting, instances=300)
+    seen, dealt[:] = set(dealt), []
+    hayek.evaluate(run)
+    assert (len(seen) > 300, len(dealt), seen & set(dealt)) == (True, 100, set())

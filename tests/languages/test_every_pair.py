@@ -1,0 +1,45 @@
+"""Every language, in every world that is installed, with no code for the pair."""
+
+from random import Random
+
+import pytest
+from samples import BUILT_IN, LANGUAGES, WORLDS, bench
+
+import hayek
+
+
+@pytest.mark.parametrize("world", WORLDS)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_pair_conforms_trains_and_reads_back(language, world):
+    hayek.check_language(language, world).require()
+    run = hayek.train(world, language, instances=1500)
+    assert run.metrics[-1]["rewards"] > 0
+    assert hayek.show(run) == (run.path / "best.hayek").read_text()
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_the_world_conforms(world):
+    hayek.check_world(world).require()
+
+
+def test_a_language_names_the_view_that_a_world_lacks():
+    class Blind(hayek.World):
+        name, deal = "blind", None
+        vocabulary = hayek.Vocabulary([hayek.Action("go", lambda state: 1)])
+
+    for language, view in ("post", "text"), ("production", "senses"):
+        with pytest.raises(hayek.HayekError, match=f"the {language} language needs a world with {view}"):
+            hayek.train(Blind, language, instances=1)
+
+
+@pytest.mark.parametrize("language", BUILT_IN)
+def test_ten_thousand_chained_mutations_stay_within_the_limit(language):
+    tongue, rng = bench(language).language, Random(0)
+    program = tongue.random(rng)
+    for _ in range(10_000):
+        program = tongue.mutate(program, rng, lambda own=program: own)
+        if language == "sexpr":
+            assert max(tree.size for tree in program) <= tongue.options.max_nodes
+        else:
+            assert 1 <= len(program) <= tongue.options.max_rules
+    assert tongue.parse(tongue.format(program)) == program
