@@ -39,7 +39,8 @@ def setting(
         if not isinstance(value, bool | str) and not low <= value <= high:
             raise HayekError(f"{field.name} must be from {low:g} to {high:g}, not {value}")
 
-    return attrs.field(default=default, validator=check, metadata={"doc": doc, "decisive": decisive})
+    metadata = {"doc": doc, "decisive": decisive, "choices": choices}
+    return attrs.field(default=default, validator=check, metadata=metadata)
 
 
 def convert(name: str, given: object, kind: type) -> Value:
@@ -69,5 +70,7 @@ def revise(options: Any, changes: Mapping[str, object]) -> Any:
         name = key.lower().replace("-", "_")
         if name not in fields:
             raise HayekError(unknown("setting", key, fields))
-        values[name] = convert(name, given, type(fields[name].default))
+        value = convert(name, given, type(fields[name].default))
+        choices = {choice.lower(): choice for choice in fields[name].metadata.get("choices", ())}
+        values[name] = choices.get(str(value).lower(), value)
     return attrs.evolve(options, **values)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from lark import Token
 
-from hayek.core.errors import Faults, HayekError, quoted, unknown
+from hayek.core.errors import Fault, Faults, HayekError, quoted, unknown
 from hayek.core.options import LARGEST, convert
-from hayek.core.syntax import Parser, mistake
+from hayek.core.syntax import Parser
 from hayek.grammars import grammar
 from hayek.lab.populations.layout import HEADER_WORDS, Entry
 
@@ -55,19 +55,21 @@ def split_setting(token: Token) -> tuple[str, str]:
     try:
         return key.strip().lower(), json.loads(value) if value[:1] == '"' else value if equals else "true"
     except ValueError:
-        raise mistake(token, f"{quoted(value)} has a stray backslash; write \\\\ for one") from None
+        raise HayekError(f"{quoted(value)} has a stray backslash; write \\\\ for one") from None
 
 
 def read_fields(line: Line, tokens: list[Token], kinds: dict[str, type], faults: Faults) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for token in tokens:
-        with faults.at(line.number, token.column or 1):
+        try:
             key, text = split_setting(token)
             if key not in kinds:
                 raise HayekError(unknown(f"{line.keyword} setting", key, kinds))
             if key in fields:
                 raise HayekError(f"{key} is given twice")
             fields[key] = _record(text) if kinds[key] is tuple else _amount(key, text, kinds[key])
+        except HayekError as error:
+            faults.append(Fault(line.number, token.column or 1, str(error)))
     return fields
 
 

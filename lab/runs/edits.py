@@ -52,7 +52,9 @@ def adopt_edits(folder: Folder) -> None:
         for history in state.attempts
     ]
     _keep_copies(folder, edits, before)
-    state.settings, state.start = write_settings(settings), start
+    text = edits.get(SETTINGS, state.settings)
+    state.settings = text if read_settings(text, SETTINGS) == settings else write_settings(settings)
+    state.start = start
     folder.disown(edits)
     folder.save(attempts)
 

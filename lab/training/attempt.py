@@ -32,7 +32,7 @@ class History:
     seconds: float = 0.0
     earlier_work: int = 0  # of earlier lives
     next_row: int = 0
-    metrics: list[dict[str, float]] = attrs.Factory(list)
+    metrics: list[dict[str, Any]] = attrs.Factory(list)  # Any, so that whole numbers load as such
 
 
 class Status(NamedTuple):

@@ -44,6 +44,9 @@ class Post(RuleLanguage):
         varied = self._patterner.vary(rule, rng)
         return varied if sum(map(len, varied.condition)) <= MAX_TERMS else rule
 
+    def twin(self, rule: Rule, rng: Random) -> Rule | None:
+        return self._patterner.mirrored(rule, rng) if rng.random() < self.options.mirror else None
+
     def tidy(self, rule: Rule) -> Rule:
         return Rule(tidy(rule.condition), rule.moves)
 

@@ -23,9 +23,7 @@ class PostOptions(RuleOptions):
     free_group: float = setting(0.2, "The chance that a random pattern is a lone `*`.", high=1)
     literal: float = setting(0.03, "The chance that a random term is a particular symbol.", high=1)
     one_symbol: float = setting(0.36, "The chance that a random variable is for one symbol.", high=1)
-    exchange: float = setting(
-        0.125, "The chance that a mutation swaps two groups, and their numbers in the rule's actions.", high=1
-    )
+    mirror: float = setting(0.15, "The chance that a mutation copies a rule with two groups swapped.", high=1)
     reuse: float = setting(0.3, "The chance that a random variable is one that the rule already has.", high=1)
 
 
@@ -53,13 +51,19 @@ class Patterner:
         return tuple(map(tuple, draft))
 
     def vary(self, rule: Rule, rng: Random) -> Rule:
+        if rng.random() < 1 / (1 + len(self._edits)):
+            return self.mirrored(rule, rng)
         draft = list(map(list, rule.condition))
-        if self._pairs and rng.random() < self._options.exchange:
-            one, other = pick(self._pairs, rng)
-            draft[one], draft[other] = draft[other], draft[one]
-            return Rule(tuple(map(tuple, draft)), tuple([self._exchanged(m, one, other) for m in rule.moves]))
         pick(self._edits, rng)(draft, pick(draft, rng), rng)
         return Rule(tuple(map(tuple, draft)), rule.moves)
+
+    def mirrored(self, rule: Rule, rng: Random) -> Rule:
+        """Swaps two groups, and their numbers in the actions: a world may treat two of its parts alike."""
+        if not self._pairs:
+            return rule
+        draft, (one, other) = list(rule.condition), pick(self._pairs, rng)
+        draft[one], draft[other] = draft[other], draft[one]
+        return Rule(tuple(draft), tuple([self._exchanged(move, one, other) for move in rule.moves]))
 
     def _exchanged(self, move: Phrase, one: int, other: int) -> Phrase:
         terms = tuple([other if term == one else one if term == other else term for term in move.terms])

@@ -69,7 +69,7 @@ class Tester:
     def _mended(self, move: Phrase, variables: dict[str, Type]) -> Phrase:
         terms = [
             term
-            if isinstance(term, int) or (term in variables and family(variables[term]) == family(kind))
+            if term in kind.values or (term in variables and family(variables[str(term)]) == family(kind))
             else kind.values[0]
             for term, kind in zip(move.terms, self._signatures[move.number], strict=True)
         ]

@@ -68,6 +68,10 @@ class RuleLanguage(Language[Program]):
     def encode_condition(self, rule: Rule) -> tuple[list[int], Mapping[str, int]]:
         """Its code, and where the matcher leaves each variable."""
 
+    def twin(self, rule: Rule, rng: Random) -> Rule | None:
+        """Now and then, a mirror image of the rule, for a mutation to add beside it."""
+        return None
+
     # The Language contract
 
     def format(self, program: Program) -> str:
@@ -99,7 +103,10 @@ class RuleLanguage(Language[Program]):
         random, options = rng.random, self.options
         while True:
             choice, place = random(), int(random() * len(program))
-            if choice < 0.67:
+            if twin := self.twin(program[place], rng):
+                full, place = len(program) >= options.max_rules, int(random() * len(program))
+                program = spliced(program, place, place + 1, twin) if full else _inserted(program, twin, rng)
+            elif choice < 0.67:
                 program = spliced(program, place, place + 1, self._vary(program[place], rng, donor))
             elif choice < 0.87:
                 if len(program) >= options.max_rules:
@@ -117,7 +124,7 @@ class RuleLanguage(Language[Program]):
         kept: list[Rule] = []
         for rule in program:
             plain = self.simplify_rule(Rule(rule.condition, self.mover.trimmed(rule.moves)))
-            if plain and not any(self.shadows(earlier, plain) for earlier in kept):
+            if plain and not any(self._hides(earlier, plain) for earlier in kept):
                 kept.append(plain)
         return tuple(kept) or program[:1]
 
@@ -129,6 +136,12 @@ class RuleLanguage(Language[Program]):
             shorter = [Rule(rule.condition, spliced(rule.moves, move, move + 1)) for move in places]
             for lesser in *shorter, *self.looser(rule):
                 yield spliced(program, place, place + 1, lesser)
+
+    def _hides(self, earlier: Rule, later: Rule) -> bool:
+        """Where the earlier rule's first action is impossible, the later one gets its turn."""
+        first = earlier.moves[0]
+        fixed = all(isinstance(term, int) for term in first.terms)
+        return earlier == later or (fixed and first == later.moves[0] and self.shadows(earlier, later))
 
     def _vary(self, rule: Rule, rng: Random, donor: Donor) -> Rule:
         choice = rng.random()

@@ -1,4 +1,7 @@
-"""Fires an agent's first matching rule, again and again, until none matches or nothing more happens.
+"""Fires an agent's first rule that applies, again and again, until none does.
+
+A rule applies if its condition matches and its first action is possible. If a later action is not, the
+plan is void and the agent does not bid: otherwise rules fill up with actions that do nothing.
 
 A program is a run of rules and then 0. A rule is its length, its condition's length, the condition,
 and its moves. A phrase is a word's number, a bit for each argument that is a variable, and three arguments.
@@ -7,7 +10,8 @@ and its moves. A phrase is a word's number, a bit for each argument that is a va
 from collections.abc import Callable, Mapping
 
 from hayek.core.kernels.primitives import integers, kernel
-from hayek.core.state import LIMIT, MOVES, RUNNING, SIZE, STATUS, Cells
+from hayek.core.language import ABSTAIN
+from hayek.core.state import LIMIT, RUNNING, SIZE, STATUS, Cells
 from hayek.core.vocabulary import MAX_ARGUMENTS, Call
 from hayek.languages.rules.rule import MAX_TERMS, Phrase
 
@@ -24,15 +28,16 @@ def fire(match: Match, call: Call, code: Cells, start: int, state: Cells) -> tup
     while code[rule]:
         matched, cost = match(call, code, rule + 2, state, values, patience)
         steps += cost
-        if not matched:
+        first = rule + 2 + code[rule + 1]
+        if not (matched and say(call, code, first, state, values)):
             rule += code[rule]
             continue
-        before = state[MOVES]
-        for move in range(rule + 2 + code[rule + 1], rule + code[rule], PHRASE):
-            say(call, code, move, state, values)
+        for move in range(first + PHRASE, rule + code[rule], PHRASE):
+            if state[STATUS] == RUNNING and not say(call, code, move, state, values):
+                return ABSTAIN, steps
         firings += 1
-        # The last test is for actions that are not counted, and so have no limit.
-        if state[MOVES] == before or state[STATUS] != RUNNING or firings > state[LIMIT]:
+        # The second test is for actions that are not counted, and so have no limit.
+        if state[STATUS] != RUNNING or firings > state[LIMIT]:
             break
         rule = start
     return 0.0, steps

@@ -25,7 +25,8 @@ SUITS: dict[str, Value] = {
     "tax": 1e-4,
     "action_tax": 0.003,
     "breeding": "steady",
+    "births": 0.25,
     "random_share": 0.1,
     "grace": 20,
-    "idle": 1500,
+    "idle": 800,
 }

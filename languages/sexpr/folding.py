@@ -59,7 +59,7 @@ def _sequence(op: Operator, args: Args) -> Node:
     if node.op is DO:
         for place, step in enumerate(node.args[:-1]):
             word = step.op.word
-            if isinstance(word, Action) and word.final:
+            if isinstance(word, Action) and word.final and _predictable(*node.args[place + 1 :]):
                 return flatten(op, node.args[: place + 1])
     return node
 
@@ -136,5 +136,4 @@ _RULES: dict[str, Callable[[Operator, Args], Node | None]] = {
     "not": _negation,
     "if": _branch,
     "for": lambda op, args: ZERO if args[0] == FALSE else None,
-    "R": lambda op, args: args[0] if args[0] == args[1] else None,
 }

@@ -24,6 +24,7 @@ class Reader(Transformer[Token, Any]):
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__()
         self._lexicon = lexicon
+        self._short_calls: dict[str, Node] = {}
 
     def call(self, parts: list[Any]) -> Form:
         opening, *args = parts
@@ -36,7 +37,7 @@ class Reader(Transformer[Token, Any]):
         return Form(opening, opening[1:].lstrip().lower(), args, depth)
 
     def start(self, forms: list[Form | Token]) -> Program:
-        checker = _Checker(self._lexicon)
+        checker = _Checker(self._lexicon, self._short_calls)
         program = checker.program(forms)
         if checker.faults:
             raise TextError(checker.faults)
@@ -44,8 +45,8 @@ class Reader(Transformer[Token, Any]):
 
 
 class _Checker:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, lexicon: Lexicon, short_calls: dict[str, Node]) -> None:
+        self._lexicon, self._short_calls = lexicon, short_calls
         self.faults: list[Fault] = []
 
     def program(self, forms: list[Form | Token]) -> Program:
@@ -57,8 +58,10 @@ class _Checker:
             raise mistake(_token(forms[:3][-1]), cause)
         act, bid = (form for form in forms if isinstance(form, Form))
         if len(bid.args) != 1:
-            raise mistake(bid.opening, f"bid takes 1 argument, not {len(bid.args)}")
-        program = Program(self._sequence(act), self._expect(NUMBER, bid.args[0]))
+            self._refuse(bid, f"bid takes 1 argument, not {len(bid.args)}")
+        program = Program(
+            self._sequence(act), self._expect(NUMBER, bid.args[0]) if bid.args else tree.NOTHING
+        )
         for root, form in zip(program, (act, bid), strict=True):
             if root.size > MAX_NODES:
                 self._refuse(form, f"more than {MAX_NODES} nodes")
@@ -76,6 +79,8 @@ class _Checker:
         """`hint` is the type wanted, which picks among the meanings of a word. None marks a mistake."""
         if isinstance(form, Form):
             return self._call(form, hint)
+        if form.type == "SHORT_CALL":
+            return self._short_calls.get(form.value) or self._short_call(form, hint)
         if form.type == "NUMBER":
             return tree.real(float(form)) if math.isfinite(float(form)) else self._refuse(form, "too large")
         if form.type == "CONSTANT":
@@ -86,6 +91,12 @@ class _Checker:
         if name not in self._lexicon.named and self._meanings(form):
             return self._refuse(form, f"a constant needs a quote mark: '{form}")
         return self._call(Form(form, name, [], 0), hint)
+
+    def _short_call(self, token: Token, hint: str) -> Node | None:
+        earlier, node = len(self.faults), self._call(_opened(token), hint)
+        if node and len(self.faults) == earlier:
+            self._short_calls[token.value] = node
+        return node
 
     def _call(self, form: Form, hint: str) -> Node | None:
         if form.name not in self._lexicon.named:
@@ -112,6 +123,8 @@ class _Checker:
 
     def _evident(self, form: Form | Token) -> str | None:
         """The type of a form, where that does not depend on its place."""
+        if isinstance(form, Token) and form.type == "SHORT_CALL":
+            form = _opened(form)
         if isinstance(form, Token) and form.type == "NUMBER":
             return NUMBER
         if isinstance(form, Token) and form.type == "CONSTANT":
@@ -139,6 +152,12 @@ class _Checker:
     def _refuse(self, form: Form | Token, cause: str) -> Node | None:
         self.faults.append(fault_at(_token(form), cause))
         return None
+
+
+def _opened(call: Token) -> Form:
+    name, *digits = call[1:-1].split()
+    column = (call.column or 1) + len(call) - 2
+    return Form(call, name, [Token("NUMBER", digit, line=call.line, column=column) for digit in digits], 1)
 
 
 def _token(form: Form | Token) -> Token:

@@ -110,7 +110,7 @@ def test_the_reading_commands_print_text_and_json(solver):
         ("train --language sexp", "did you mean 'sexpr'"),
         ("train --learner econmy", "did you mean 'economy'"),
         ("train --preset papr", "did you mean 'paper'"),
-        ("train --set taks=1", "did you mean 'tax'"),
+        ("train --set taxx=1", "did you mean 'tax'"),
         ("train --set tax", "expected KEY=VALUE"),
         ("train --seconds 1 --instances 1", "give one budget"),
         ("train --seconds nan", "from 0 up"),

@@ -41,6 +41,11 @@ def test_the_first_matching_rule_fires_until_none_matches():
     assert outcome("post", rules, "(abca)()(abac)()") == (0, "(abca)(aa)()(cb)")
 
 
+def test_an_impossible_first_action_passes_the_turn_and_a_later_one_voids_the_plan():
+    assert outcome("post", "(*)(*)(*)(*) -> grab 1\n(*)(*)(*)(*) -> grab 2, drop 3", "(a)()(a)()")[0] == 0
+    assert outcome("post", "(*)(*)(*)(*) -> grab 2, grab 3", "(a)()(a)()")[0] is None
+
+
 def test_a_hopeless_search_is_given_up():
     own = bench("post")
     program = own.language.parse("(x0 x1 x2 x3 x4 x5 b)(x5 x4 x3 x2 x1 x0)(*)(*) -> done")
@@ -49,7 +54,7 @@ def test_a_hopeless_search_is_given_up():
 
 def test_simplify_drops_a_rule_that_an_earlier_one_covers():
     language = bench("post").language
-    text = "(x5 x7)(x5)(* *)(*) -> done, grab 1\n(x0 a ?)(x0)()(*) -> grab 3\n(* a)(*)()(*) -> grab 3"
+    text = "(x5 x7)(x5)(* *)(*) -> done, grab 1\n(x0 a ?)(x0)()(*) -> done\n(* a)(*)()(*) -> grab 3"
     lines = language.format(language.simplify(language.parse(text))).split("\n")
     assert [" ".join(line.split()) for line in lines] == [
         "(x0 *) (x0) (*) (*) -> done",

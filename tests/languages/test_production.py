@@ -50,7 +50,7 @@ def test_simplify_drops_rules_that_can_never_fire():
     text = """
         if num-correct = 1, num-correct = 2 -> grab 1
         if look 0 0 = a, look 1 1 = *, look 0 0 = a -> done
-        if num-correct = 0, look 0 0 = a -> grab 2
+        if num-correct = 0, look 0 0 = a -> done
     """
     assert language.format(language.simplify(language.parse(text))) == "if look 0 0 = a -> done"
 

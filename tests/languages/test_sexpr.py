@@ -28,7 +28,7 @@ RAW = {"simplify_births": False, "random_node": True, "plain_arguments": 0.3, "a
         ("(+ h 1)", 1),
         ("(if (= (look 9 -1) 'empty) 1 2)", 1),
         ("(* 1e300 1e300)", 1e9),
-        ("(for (< 0 (for (< -1 (for (< -1 (for (< -1 h))))))))", None),
+        ("(for (< h (for (< h (for (< h (for (< h 9))))))))", None),
     ],
 )
 def test_a_bid(expression, value):
@@ -47,9 +47,9 @@ def test_r_takes_either_branch_and_mutates_into_one():
         state[hayek.core.state.DICE] = dice
         bids.add(own.run(program, state).bid)
     rng = Random(0)
-    children = {own.language.mutate(program, rng, lambda: program).bid for _ in range(200)}
+    children = {own.show(own.language.mutate(program, rng, lambda: program)) for _ in range(200)}
     assert bids == {11, 22}
-    assert {tree.real(11), tree.real(22)} <= children
+    assert {f"(act (done))\n(bid (R {n} {n}))" for n in (11, 22)} <= children
 
 
 @pytest.mark.parametrize(

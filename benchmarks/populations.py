@@ -1,0 +1,27 @@
+"""Large populations of evolved agents, for timing."""
+
+from itertools import cycle
+from pathlib import Path
+
+import attrs
+
+import hayek
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+def evolved(language: str, count: int) -> hayek.Snapshot:
+    """Trains the example on, and gathers agents that outlived their first win, until it has `count`."""
+    snapshot = hayek.load(EXAMPLES / f"{language}.hayek")
+    learner = snapshot.settings.learner(snapshot.setup, "benchmark", snapshot.population)
+    agents = {agent.program: agent for agent in snapshot.agents}
+    while len(agents) < count:
+        for _ in range(20):
+            learner.train()
+        agents |= {agent.program: agent for agent in learner.population().agents if not agent.newborn}
+    return snapshot.with_agents(list(agents.values())[:count])
+
+
+def repeated(snapshot: hayek.Snapshot, count: int) -> hayek.Snapshot:
+    numbered = zip(range(1, count + 1), cycle(snapshot.agents))
+    return snapshot.with_agents(attrs.evolve(agent, id=number) for number, agent in numbered)
