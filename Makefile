@@ -12,7 +12,7 @@ demo: $(VENV)/.hayek
 	$(BIN)/hayek eval $(DEMO) --untrained
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadgroup
 
 # mypy and import-linter cannot follow an editable install, so they get the package as a wheel lays it out.
 lint: $(VENV)/.lint

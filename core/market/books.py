@@ -88,6 +88,7 @@ class Floor(Record):
     # The economy
     now: int  # instances finished
     level: int
+    settling: bool  # no births, and so no deaths from idleness
     population: int
     vacancies: int
     rich: int

@@ -50,6 +50,8 @@ def tax(books: Books) -> None:
         agent.wealth -= due
         collected += due
         agent.steps = agent.actions = agent.debut = 0
+        if floor.settling and agent.last_win < floor.now:
+            agent.last_win += 1
         if agent.pinned or not fails(books, agent, broke):
             books.order[survivors] = slot
             survivors += 1

@@ -9,7 +9,7 @@ SHORTEST_ROUND = 4_000_000
 VALIDATION_OVERHEAD = 1_000_000
 TRAINING_PER_VALIDATION = 6
 SETTLING_SHARE = 0.1  # of a round, just before its validation
-NOTABLE_GAIN = 0.01
+NOTABLE_GAIN = 0.025
 COLLAPSED_ROUNDS = 4
 
 
@@ -30,7 +30,7 @@ class Life:
         """Takes in a validation that cost `cost` steps, and plans the next."""
         if score > self.milestone + NOTABLE_GAIN:
             self.milestone, self.progressed = score, work
-        if level > 1.1 * self.level:
+        if level > 1.25 * self.level:
             self.level, self.progressed = level, work
         self.best = max(self.best, score)
         self.slump = self.slump + 1 if score < self.best / 2 else 0
@@ -38,5 +38,7 @@ class Life:
         self.settles, self.due = work + int(length * (1 - SETTLING_SHARE)), work + length
 
     def is_over(self, work: int, patience: float) -> bool:
+        """A good life is hard to come by, so it gets up to ten times the patience, unless it has collapsed."""
         waited = work - self.progressed
-        return 0 < patience < waited and (waited > self.progressed or self.slump >= COLLAPSED_ROUNDS)
+        stalled = waited > max(patience / (1.1 - self.best), self.progressed / 2)
+        return patience > 0 and (stalled or (waited > patience and self.slump >= COLLAPSED_ROUNDS))

@@ -11,8 +11,8 @@ class Training:
     attempts: int = setting(1, "How many independent learners share the budget.", low=1, high=1000)
     patience: float = setting(
         3e9,
-        "Restart a learner that has made no progress for this many steps, nor for as long as its last "
-        "progress took to reach; 0 means never. Compiled, a second is about 2e8 steps.",
+        "Restart a learner after this many steps without progress; 0 means never. One with a high score or a "
+        "long rise behind it gets longer. Compiled, a second is about 2e8 steps.",
     )
     target: float = setting(0.0, "Stop when the validation score reaches this; 0 means never.", high=1)
     compiled: bool = setting(True, "Compile kernels. Uncompiled they give the same results, bounds-checked.")

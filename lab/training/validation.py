@@ -27,7 +27,8 @@ class Score:
         return fmean(self.sizes.values())
 
     def beats(self, other: "Score | None") -> bool:
-        return other is None or (self.mean, -self.actions) > (other.mean, -other.actions)
+        """Of two that solve nothing, the newcomer is the better guess."""
+        return other is None or other.mean == 0 or (self.mean, -self.actions) > (other.mean, -other.actions)
 
 
 def validate(world: World, policy: Policy, seed: int, rival: float) -> Generator[None, None, Score]:

@@ -67,7 +67,7 @@ def test_a_collapse_ends_a_life_sooner_than_a_plateau():
                 return work
         return None
 
-    assert (waits(0.1), waits(0.8)) == (1400, 2100)
+    assert (waits(0.1), waits(0.8)) == (1400, 1700)
 
 
 def test_training_stops_at_the_target(solver):

@@ -1,0 +1,65 @@
+import re
+import shlex
+
+import attrs
+import pytest
+
+import hayek
+from hayek.lab.populations.reading import read_population
+from hayek.lab.settings import Settings
+from samples import BUILT_IN, EXAMPLES, ROOT
+from shell import cli
+
+PAGES = [ROOT / "README.md", EXAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, kind):
+    return re.findall(rf"^```{kind}\n(?!\n)(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def test_every_setting_is_listed_with_its_default_and_its_description():
+    page = (ROOT / "docs/settings.md").read_text()
+    for language in BUILT_IN:
+        for options in Settings.of(languages=[language]).sections.values():
+            for field in attrs.fields(type(options)):
+                assert f"| `{field.name}` | {written(field.default)} | {field.metadata['doc']} |" in page
+                if (value := getattr(options, field.name)) != field.default:
+                    assert f"`{field.name}={written(value)}`" in page
+
+
+def written(value):
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()
+
+
+def test_every_difference_from_the_paper_is_listed():
+    page, default = (ROOT / "docs/economy.md").read_text().partition("## Where the default")[2], Settings.of()
+    for section, options in default.with_preset("paper").sections.items():
+        for name, value in attrs.asdict(options).items():
+            assert value == getattr(default.sections[section], name) or f"`{name}`" in page
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, _, heading in (link.partition("#") for link in re.findall(r"\]\((?!http)(.+?)\)", page.read_text())):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        assert not heading or f"# {heading.replace('-', ' ')}\n" in path.read_text().lower()
+
+
+def test_the_sample_file_and_the_sample_script_work():
+    assert len(read_population(blocks("docs/files.md", "")[0]).agents) == 2
+    exec(blocks("docs/commands.md", "python")[0], {})
+    assert hayek.load("plain.hayek").agents
+
+
+def test_the_guide_runs_as_written(tmp_path):
+    (tmp_path / "examples").symlink_to(EXAMPLES)
+    for line in "".join(blocks("docs/editing.md", "sh")).splitlines():
+        program, *words = shlex.split(line)
+        if program == "hayek":
+            cli(*words)
+        else:
+            assert program == "printf"
+            with (tmp_path / words[-1]).open("a") as file:
+                file.write(words[0].replace("\\n", "\n"))
+    assert "# my closer" in hayek.show("runs/edited")
