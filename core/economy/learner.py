@@ -10,6 +10,7 @@ import attrs
 from hayek.core.economy import audit
 from hayek.core.economy.births import Nursery
 from hayek.core.economy.curriculum import Curriculum
+from hayek.core.economy.failures import Failures
 from hayek.core.economy.rules import PAPER, Rules, Terms
 from hayek.core.economy.tally import Tally, accounts_report
 from hayek.core.learner import Learner, Setup
@@ -18,7 +19,7 @@ from hayek.core.market.frozen import AUCTIONS_PER_CALL, FrozenMarket
 from hayek.core.market.market import Market
 from hayek.core.plugin import hookimpl
 from hayek.core.population import Agent, Population
-from hayek.core.state import SOLVED, STATUS
+from hayek.core.state import SIZE, SOLVED, STATUS
 
 WORK_PER_INSTANCE = 3000
 
@@ -39,6 +40,7 @@ class Economy(Learner):
         self.curriculum = Curriculum(self.rules, setup.world.max_size, start.level)
         ids = [max(agent.id, agent.parent, agent.source) for agent in start.agents]
         self.nursery = Nursery(self.market, self.terms, self.rng, max(ids, default=0))
+        self.failures = Failures(setup.world, self.rules.replay)
         self.tally = Tally()
         self._start = start
         self._auctions: defaultdict[int, float] = defaultdict(float)  # by size, how many are usual
@@ -53,11 +55,13 @@ class Economy(Learner):
         market, floor = self.market, self.market.floor
         # Until money has been earned, only the easiest instances can be solved, and children are free.
         funded = floor.endowment > 0
-        size = self.curriculum.draw(self.rng) if funded else 1
+        retried = self.failures.draw(self.rng) if funded else None
+        instance = retried or market.world.deal(self.curriculum.draw(self.rng) if funded else 1, self.rng)
+        size = instance[SIZE]
         quiet = funded and (not explore or self.rng.random() < self.rules.quiet_share)
         rewards, last_id = market.ledger.rewards, self.nursery.last_id
 
-        market.open(market.world.deal(size, self.rng))
+        market.open(instance)
         if not quiet:
             self.nursery.before_instance(self._auctions[size])
         self._solve(breed=funded and not quiet and self.nursery.each_auction)
@@ -70,8 +74,10 @@ class Economy(Learner):
             floor.endowment = 0.0
 
         solved = market.tables.books.state[STATUS] == SOLVED
-        if quiet or (self.rules.quiet_share == 0 and not floor.newborn_won):
+        if not retried and (quiet or (self.rules.quiet_share == 0 and not floor.newborn_won)):
             self.curriculum.record(size, solved)
+            if not solved and size <= self.curriculum.level:
+                self.failures.add(instance)
         if solved:
             self._auctions[size] += 0.1 * (floor.auctions - self._auctions[size])
         self._count(solved, payoff, self.nursery.last_id - last_id)
@@ -139,6 +145,7 @@ class Economy(Learner):
             "last_id": self.nursery.last_id,
             "auctions": sorted([size, usual] for size, usual in self._auctions.items() if usual),
             "curriculum": self.curriculum.memory(),
+            "failures": self.failures.memory(),
             "tally": attrs.asdict(self.tally),
             "rng": self.rng.getstate(),
         }
@@ -166,6 +173,7 @@ class Economy(Learner):
         self.nursery.last_id = max(self.nursery.last_id, memory["last_id"])
         self._auctions.update(memory["auctions"])
         self.curriculum.restore(memory["curriculum"])
+        self.failures.restore(memory["failures"])
         self.tally = Tally(**memory["tally"])
         version, words, gauss = memory["rng"]
         self.rng.setstate((version, tuple(words), gauss))

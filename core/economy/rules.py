@@ -30,6 +30,11 @@ class Rules:
         "in which no newborn won.",
         high=0.99,
     )
+    replay: float = setting(
+        0.0,
+        "The share of instances that are recent failures, of sizes up to the level, dealt again.",
+        high=0.9,
+    )
     max_size: int = setting(200, "The largest instance that training deals.", low=1)
     reach: float = setting(1.2, "Sizes are drawn evenly from 1 to 2 + reach * level.", low=1, high=100)
     window: int = setting(
@@ -68,6 +73,7 @@ PAPER: dict[str, Value] = {
     "ties": "oldest",
     "void_premiums": False,
     "quiet_share": 0.0,
+    "replay": 0.0,
     "window": 100,
     "tax": 1e-6,
     "action_tax": 0.0,

@@ -38,7 +38,7 @@ class Life:
         self.settles, self.due = work + int(length * (1 - SETTLING_SHARE)), work + length
 
     def is_over(self, work: int, patience: float) -> bool:
-        """A good life is hard to come by, so it gets up to ten times the patience, unless it has collapsed."""
+        """A good life is rare, so it gets up to ten times the patience, unless it has collapsed."""
         waited = work - self.progressed
         stalled = waited > max(patience / (1.1 - self.best), self.progressed / 2)
         return patience > 0 and (stalled or (waited > patience and self.slump >= COLLAPSED_ROUNDS))

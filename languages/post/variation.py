@@ -42,6 +42,7 @@ class Patterner:
             self._redraw,
             self._link,
             self._rename,
+            self._split,
         ]
 
     def random(self, rng: Random) -> Condition:
@@ -96,6 +97,14 @@ class Patterner:
         for target in pattern, pick(draft, rng):
             self._put(variable, target, rng, replace=rng.random() < 0.5)
 
+    def _split(self, draft: Draft, pattern: list[Term], rng: Random) -> None:
+        """Makes a `*` contain a term: `* term *`. Two insertions in a row would seldom get there."""
+        if ANY_STRING in pattern and len(pattern) + 2 <= self._most:
+            term = self._variable(draft, rng, string=rng.random() < 0.25)
+            if ANY_STRING in pattern:
+                place = pattern.index(ANY_STRING)
+                pattern[place:place] = ANY_STRING, term
+
     def _rename(self, draft: Draft, pattern: list[Term], rng: Random) -> None:
         if pattern:
             new, place = self._term(draft, rng), int(rng.random() * len(pattern))
@@ -116,19 +125,24 @@ class Patterner:
             return int(random() * len(self._text.alphabet))
         string = random() >= options.one_symbol
         if random() < options.reuse:
-            initials = "x*" if string else "y?"
-            places = [
-                (pattern, place)
-                for pattern in draft
-                for place, term in enumerate(pattern)
-                if isinstance(term, str) and term[0] in initials
-            ]
-            if places:
-                pattern, place = pick(places, rng)
-                if pattern[place] in (ANY_STRING, ANY_SYMBOL):
-                    pattern[place] = _fresh(draft, string)
-                return pattern[place]
+            return self._variable(draft, rng, string)
         return ANY_STRING if string else ANY_SYMBOL
+
+    def _variable(self, draft: Draft, rng: Random, string: bool) -> Term:
+        """One that the rule already has, named if it was not."""
+        initials = "x*" if string else "y?"
+        places = [
+            (pattern, place)
+            for pattern in draft
+            for place, term in enumerate(pattern)
+            if isinstance(term, str) and term[0] in initials
+        ]
+        if not places:
+            return initials[1]
+        pattern, place = pick(places, rng)
+        if pattern[place] == initials[1]:
+            pattern[place] = _fresh(draft, string)
+        return pattern[place]
 
 
 def tidy(condition: Condition) -> Condition:

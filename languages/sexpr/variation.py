@@ -6,7 +6,6 @@ from random import Random
 from hayek.languages.sexpr.growth import Build, Gardener
 from hayek.languages.sexpr.options import SExpressionOptions
 from hayek.languages.sexpr.tree import (
-    ADD,
     DO,
     MAX_DEPTH,
     NOTHING,
@@ -42,8 +41,9 @@ class Breeder:
         while again:
             if random() < options.action_share:
                 act = self._vary(act, rng, donor)
-            elif random() < options.nudge:
-                bid = self._nudged(bid, rng)
+            elif is_constant(bid) and random() < options.nudge:
+                # With whole numbers alone, no child can outbid 0 and still profit from a reward of 1.
+                bid = real(bid.value + rng.choice(FRACTIONS))
             else:
                 bid = self._vary(bid, rng, donor)
             again = random() < options.mutate_again
@@ -55,23 +55,12 @@ class Breeder:
             if root.size <= self._options.max_nodes:
                 return root
 
-    def _nudged(self, bid: Node, rng: Random) -> Node:
-        """With whole numbers alone, no child can outbid 0 and still profit from a reward of 1."""
-        fraction, rest = rng.choice(FRACTIONS), bid
-        if bid.op is ADD and is_constant(bid.args[1]):
-            fraction, rest = fraction + bid.args[1].value, bid.args[0]
-        return self._fitted(bid, self._build(ADD, (rest, real(fraction))))
-
     def _vary(self, root: Node, rng: Random, donor: Donor) -> Node:
         return self._edit(root, rng, lambda node: self._change(node, rng, donor))
 
     def _edit(self, root: Node, rng: Random, change: Callable[[Node], Node]) -> Node:
         """Changes a random node, unless the tree would outgrow its limits."""
-        return self._fitted(
-            root, self._rooted(self._descend(root, int(rng.random() * root.size), rng, change))
-        )
-
-    def _fitted(self, root: Node, edited: Node) -> Node:
+        edited = self._rooted(self._descend(root, int(rng.random() * root.size), rng, change))
         fits = edited.size <= max(self._options.max_nodes, root.size) and edited.depth <= MAX_DEPTH
         return edited if fits else root
 

@@ -3,12 +3,12 @@ import shlex
 
 import attrs
 import pytest
+from samples import BUILT_IN, EXAMPLES, ROOT
+from shell import cli
 
 import hayek
 from hayek.lab.populations.reading import read_population
 from hayek.lab.settings import Settings
-from samples import BUILT_IN, EXAMPLES, ROOT
-from shell import cli
 
 PAGES = [ROOT / "README.md", EXAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -40,7 +40,9 @@ def test_every_difference_from_the_paper_is_listed():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, _, heading in (link.partition("#") for link in re.findall(r"\]\((?!http)(.+?)\)", page.read_text())):
+    for target, _, heading in (
+        link.partition("#") for link in re.findall(r"\]\((?!http)(.+?)\)", page.read_text())
+    ):
         path = page.parent / target if target else page
         assert path.exists(), target
         assert not heading or f"# {heading.replace('-', ' ')}\n" in path.read_text().lower()

@@ -11,7 +11,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-
 from samples import ROOT
 from shell import run
 
@@ -42,7 +41,9 @@ def shell(wheel, tmp_path_factory):
     def shell(line, cwd=None):
         program, *words = shlex.split(line)
         if program == "pip":
-            return run(home / "bin/python", "-m", "pip", *words, *OFFLINE, "--ignore-installed", cwd=cwd).stdout
+            return run(
+                home / "bin/python", "-m", "pip", *words, *OFFLINE, "--ignore-installed", cwd=cwd
+            ).stdout
         return run(home / "bin" / program, *words, cwd=cwd).stdout
 
     shell(f"pip install {shlex.quote(str(wheel))}")
@@ -74,7 +75,9 @@ def test_the_example_package_installs_and_uses_only_the_public_names(shell):
     shutil.copytree(ROOT / "examples/tierra", "tierra")
     shell("pip install ./tierra")
     assert "hayek-tierra" in shell("hayek plugins")
-    assert not any(re.search(r"(from|import) hayek\.", path.read_text()) for path in Path("tierra").rglob("*.py"))
+    assert not any(
+        re.search(r"(from|import) hayek\.", path.read_text()) for path in Path("tierra").rglob("*.py")
+    )
 
 
 def test_the_tutorial_runs_as_written(shell):
