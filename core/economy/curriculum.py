@@ -11,7 +11,7 @@ class Curriculum:
     def __init__(self, rules: Rules, largest: int, level: int) -> None:
         self._rules = rules
         self._largest = min(rules.max_size, largest)
-        self.level = min(level, self._largest)
+        self.level = max(1, min(level, self._largest))
         # By size, the latest outcomes as bits. Sizes up to a given level start out as mastered.
         self._all = (1 << rules.window) - 1
         self._outcomes = defaultdict(int, dict.fromkeys(range(1, self.level), self._all))

@@ -68,7 +68,7 @@ class Economy(Learner):
         payoff = market.ledger.rewards - rewards
         if payoff > floor.endowment:
             floor.endowment = payoff
-        floor.level, floor.settling = self.curriculum.level, not explore
+        floor.settling = not explore
         market.engine.settle(0)
         if not floor.population and floor.seed_wealth <= self.terms[0].rich * floor.endowment:
             floor.endowment = 0.0

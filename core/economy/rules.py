@@ -25,7 +25,7 @@ class Rules:
     epsilon: float = setting(0.01, "By how much a newcomer with a fixed bid outbids its best rival.")
     profit_share: float = setting(0.1, "The part of an instance's profit that goes to the parent.", high=1)
     quiet_share: float = setting(
-        0.3,
+        0.15,
         "The share of instances with no births. The curriculum reads only these; at 0, it reads those "
         "in which no newborn won.",
         high=0.99,
@@ -52,7 +52,6 @@ class Terms:
 
     tax: float = setting(1e-6, "Tax on each step that a program runs, whether or not it wins.")
     action_tax: float = setting(0.0, "Tax on each counted action that a winner takes.")
-    level_tax: float = setting(0.0, "Further tax on each such action, for each level of the curriculum.")
     rich: float = setting(10.0, "An agent may breed while it has more than this many endowments.", low=1)
     breeding: str = setting(
         "rich",
@@ -77,7 +76,6 @@ PAPER: dict[str, Value] = {
     "window": 100,
     "tax": 1e-6,
     "action_tax": 0.0,
-    "level_tax": 0.0,
     "breeding": "rich",
     "random_share": 0.0,
     "grace": 1,

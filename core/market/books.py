@@ -51,7 +51,6 @@ class Tariff(Record):
 
     tax: float
     action_tax: float
-    level_tax: float
     rich: float
     grace: int
     idle: int
@@ -87,7 +86,6 @@ class Floor(Record):
     profit_share: float
     # The economy
     now: int  # instances finished
-    level: int
     settling: bool  # no births, and so no deaths from idleness
     population: int
     vacancies: int

@@ -71,7 +71,8 @@ class Market:
                 self._notes[agent.id] = agent.notes
         slots = self.slots()
         for account in self.accounts():
-            account.parent_slot = slots.get(account.parent, NOBODY)
+            if account.parent != account.id:  # its own heir would take its money to the grave
+                account.parent_slot = slots.get(account.parent, NOBODY)
 
     def slots(self) -> dict[int, int]:
         """The living agents' slots by id, in the order in which they are asked."""

@@ -67,8 +67,7 @@ def tax(books: Books) -> None:
 @kernel
 def tax_due(books: Books, agent: Account) -> float:
     tariff = books.tariffs[agent.language]
-    per_action = tariff.action_tax + tariff.level_tax * books.floor[0].level
-    return tariff.tax * (agent.steps + 1) + per_action * agent.actions
+    return tariff.tax * (agent.steps + 1) + tariff.action_tax * agent.actions
 
 
 @kernel

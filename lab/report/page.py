@@ -42,9 +42,7 @@ def report(
     state = read_checkpoint(folder / STATE)[0] if folder and (folder / STATE).exists() else None
     page = _templates().get_template("page.html")
     text = page.render(
-        snapshot=snapshot,
-        state=state,
-        plots=_plots(state, snapshot),
+        **_summary(snapshot, state),
         success=success_plot(evaluations),
         results=zip(*(evaluation.as_dict()["sizes"] for evaluation in evaluations.values()), strict=True),
         found=found,
@@ -58,17 +56,16 @@ def report(
 
 def summary(folder: Path) -> str:
     """A run at a glance, for a notebook. It plays nothing."""
-    snapshot, state = load(folder), read_checkpoint(folder / STATE)[0]
-    return (
-        _templates()
-        .get_template("summary.html")
-        .render(snapshot=snapshot, state=state, plots=_plots(state, snapshot))
-    )
+    facts = _summary(load(folder), read_checkpoint(folder / STATE)[0])
+    return _templates().get_template("summary.html").render(facts)
 
 
-def _plots(state: Checkpoint | None, snapshot: Snapshot) -> dict[str, str]:
-    languages = [language.name for language in snapshot.settings.languages]
-    return training_plots(state.leader.metrics, languages) if state else {}
+def _summary(snapshot: Snapshot, state: Checkpoint | None) -> dict[str, object]:
+    """A page gets passed around, so it names the run and not the path to it."""
+    source, languages = Path(snapshot.source), [language.name for language in snapshot.settings.languages]
+    name = source.resolve().parent.name if state else source.name
+    plots = training_plots(state.leader.metrics, languages) if state else {}
+    return {"name": name, "snapshot": snapshot, "state": state, "plots": plots}
 
 
 def _replays(snapshot: Snapshot, solved_sizes: list[int], seed: int) -> dict[str, Trace]:

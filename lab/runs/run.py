@@ -105,7 +105,7 @@ def train(
     state = Checkpoint(write_settings(chosen), text, budget, Spent(), histories)
     jobs, path = _checked(jobs), _free_path(chosen) if out is None else Path(out)
     with Folder.create(path, state) as folder:
-        log.info("training in %s", path)
+        log.info("training in %s%s", path, f", from {origin.source}" if origin else "")
         spend(folder, jobs, watch)
     return Run(path)
 

@@ -33,7 +33,7 @@ def read_settings(text: str, source: str) -> Settings:
 
 def _settings(document: dict[str, Any]) -> Settings:
     version = document.pop("format", FORMAT)
-    if version != FORMAT:
+    if str(version) != str(FORMAT):
         raise HayekError(f"this version of hayek reads format {FORMAT}, not {version!r}")
     tables = dict(_tables(document, ()))
     worlds, learners, languages = (

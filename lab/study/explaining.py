@@ -130,8 +130,12 @@ def _bid_rule(wins: list[Win], senses: dict[str, Gauge]) -> str:
 
 
 def _plain_text(snapshot: Snapshot, agent: Agent) -> str:
+    """Simplified, and without its accounts."""
+    bare = Agent(
+        agent.id, agent.language, agent.program, snapshot.default_wealth, agent.bid, notes=agent.notes
+    )
     return write_agent(
-        snapshot, rewritten(agent, snapshot.setup.language(agent.language).simplify(agent.program))
+        snapshot, rewritten(bare, snapshot.setup.language(agent.language).simplify(agent.program))
     )
 
 

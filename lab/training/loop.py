@@ -1,5 +1,7 @@
 """Spends a run's budget, and saves as it goes."""
 
+import logging
+import os
 from collections.abc import Callable
 from time import perf_counter, process_time
 from typing import NamedTuple
@@ -12,6 +14,8 @@ from hayek.lab.training.interrupts import deferred_interrupt
 LEG = 0.25  # seconds between looks at the budget, the display and Ctrl-C
 SAVE_EVERY = 5.0  # seconds, at the least
 TRAINING_PER_SAVE = 40
+
+log = logging.getLogger(__name__)
 
 
 class Progress(NamedTuple):
@@ -26,7 +30,8 @@ Watcher = Callable[[Progress], None]
 
 def spend(folder: Folder, jobs: int, watch: Watcher | None) -> None:
     state = folder.state
-    with deferred_interrupt() as interrupt, workers(min(jobs, len(state.attempts)) - 1) as lines:
+    jobs = min(jobs, len(state.attempts), max(2, os.cpu_count() or 1))
+    with deferred_interrupt() as interrupt, workers(jobs - 1) as lines:
         crew = Crew(lines, folder.settings, state.start, state.attempts)
         budget, spent = state.budget, state.spent
         quotas = budget.quotas([history.instances for history in state.attempts])
@@ -46,3 +51,5 @@ def spend(folder: Folder, jobs: int, watch: Watcher | None) -> None:
                 spent.cpu_seconds += process_time() - cpu
                 next_save = perf_counter() + max(SAVE_EVERY, TRAINING_PER_SAVE * (perf_counter() - began))
         folder.save(crew.save())
+        if interrupt.is_set():
+            log.warning("interrupted, and saved; `hayek resume %s` goes on", folder.path)

@@ -10,7 +10,7 @@ class Training:
     seed: int = setting(0, "The same seed and instance budget give the same run.")
     attempts: int = setting(1, "How many independent learners share the budget.", low=1, high=1000)
     patience: float = setting(
-        3e9,
+        2e9,
         "Restart a learner after this many steps without progress; 0 means never. One with a high score or a "
         "long rise behind it gets longer. Compiled, a second is about 2e8 steps.",
     )

@@ -83,9 +83,7 @@ def test_tax_falls_on_those_who_lose_too():
 def test_a_newcomer_with_a_fixed_bid_outbids_by_epsilon_and_then_rebids():
     rule = "\n (*)(*)(?)(*) -> grab 2, drop 1, done\n"
     start = f"agent 1 post wealth=9 bid=0.5{rule}agent 2 post wealth=9 newborn{rule}"
-    learner = economy(
-        "post", start=start, tax=0, action_tax=0, level_tax=0, epsilon=0.1, rebid=0.5, margin=0.25
-    )
+    learner = economy("post", start=start, tax=0, action_tax=0, epsilon=0.1, rebid=0.5, margin=0.25)
     play(learner)
     assert [each.bid for each in learner.population().agents] == [
         0.5,

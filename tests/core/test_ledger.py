@@ -57,6 +57,14 @@ def test_wild_bids_conserve_money(wild):
     assert held(market) == pytest.approx(balance(market), abs=1e-7)
 
 
+def test_hand_written_families_conserve_money():
+    lines = ["1 sexpr parent=1", "2 sexpr parent=3", "3 sexpr parent=2", "4 sexpr parent=99"]
+    start = "".join(f"agent {line} wealth=5 stake=6\n (act (done)) (bid 1)\n" for line in lines)
+    market = trained(1, start=start).market
+    assert market.ledger.by_hand == 20
+    assert held(market) == pytest.approx(balance(market))
+
+
 def test_the_audit_at_a_checkpoint_catches_minted_money():
     learner = trained(2000)
     assert abs(audit(learner.market)) < 1e-9
