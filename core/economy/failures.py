@@ -1,4 +1,4 @@
-"""Instances that the economy should have solved and did not, to be dealt again.
+"""Instances that the established agents failed, to be dealt again.
 
 Once failures are rare, they cost an agent less than luck does. Dealing them again makes them common.
 """

@@ -22,6 +22,7 @@ from hayek.core.population import Agent, Population
 from hayek.core.state import SIZE, SOLVED, STATUS
 
 WORK_PER_INSTANCE = 3000
+REPLAY_LEVEL = 6  # below it, an economy needs more rewards, not fewer
 
 
 class Economy(Learner):
@@ -76,7 +77,7 @@ class Economy(Learner):
         solved = market.tables.books.state[STATUS] == SOLVED
         if not retried and (quiet or (self.rules.quiet_share == 0 and not floor.newborn_won)):
             self.curriculum.record(size, solved)
-            if not solved and size <= self.curriculum.level:
+            if not solved and self.curriculum.level >= REPLAY_LEVEL:
                 self.failures.add(instance)
         if solved:
             self._auctions[size] += 0.1 * (floor.auctions - self._auctions[size])

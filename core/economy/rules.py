@@ -30,11 +30,7 @@ class Rules:
         "in which no newborn won.",
         high=0.99,
     )
-    replay: float = setting(
-        0.0,
-        "The share of instances that are recent failures, of sizes up to the level, dealt again.",
-        high=0.9,
-    )
+    replay: float = setting(0.3, "The share of instances that are recent failures, dealt again.", high=0.9)
     max_size: int = setting(200, "The largest instance that training deals.", low=1)
     reach: float = setting(1.2, "Sizes are drawn evenly from 1 to 2 + reach * level.", low=1, high=100)
     window: int = setting(

@@ -18,7 +18,7 @@ class SExpressionOptions:
     plain_arguments: float = setting(
         0.9, "The chance that an action's arguments are usual constants.", high=1
     )
-    action_share: float = setting(0.85, "The share of mutations that hit the actions, not the bid.", high=1)
+    action_share: float = setting(0.8, "The share of mutations that hit the actions, not the bid.", high=1)
     mutate_again: float = setting(0.5, "The chance of a further mutation after each one.", high=0.95)
     swap_tree: float = setting(0.2, "The chance that a child takes a whole tree from another agent.", high=1)
     graft: float = setting(0.15, "The chance that a mutation grafts another agent's subtree.", high=1)
