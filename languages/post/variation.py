@@ -20,7 +20,7 @@ Draft = list[list[Term]]
 @frozen
 class PostOptions(RuleOptions):
     max_terms: int = setting(3, "The most terms in an evolved pattern for one group.", low=1, high=16)
-    free_group: float = setting(0.2, "The chance that a random pattern is a lone `*`.", high=1)
+    free_group: float = setting(0.3, "The chance that a random pattern is a lone `*`.", high=1)
     literal: float = setting(0.03, "The chance that a random term is a particular symbol.", high=1)
     one_symbol: float = setting(0.36, "The chance that a random variable is for one symbol.", high=1)
     mirror: float = setting(0.15, "The chance that a mutation copies a rule with two groups swapped.", high=1)

@@ -8,7 +8,7 @@ from hayek.languages.rules.rule import MAX_MOVES, MAX_RULES
 
 @frozen
 class RuleOptions:
-    max_rules: int = setting(3, "The most rules in an evolved agent.", low=1, high=MAX_RULES)
+    max_rules: int = setting(4, "The most rules in an evolved agent.", low=1, high=MAX_RULES)
     max_moves: int = setting(3, "The most actions in an evolved rule.", low=1, high=MAX_MOVES)
     borrow_moves: float = setting(
         0.7, "The chance that new actions are patterned on another agent's.", high=1
@@ -17,13 +17,14 @@ class RuleOptions:
 
 
 SUITS: dict[str, Value] = {
+    "patience": 1e9,
     "ties": "oldest",
     "void_premiums": False,
     "quiet_share": 0.0,
     "window": 100,
     "max_size": 60,
-    "tax": 1e-4,
-    "action_tax": 0.003,
+    "tax": 5e-5,
+    "action_tax": 0.002,
     "breeding": "steady",
     "births": 0.25,
     "random_share": 0.1,
