@@ -8,19 +8,23 @@ from collections import deque
 from random import Random
 from typing import Any
 
-from hayek.core.state import State
+from hayek.core.economy.rules import Rules
+from hayek.core.state import SIZE, State
 from hayek.core.world import World
 
 KEPT = 100
+SECURE_LEVEL = 6  # below it, an economy needs more rewards, not fewer
 
 
 class Failures:
-    def __init__(self, world: World, share: float) -> None:
-        self._share, self._world = share, repr(world.options)
-        self._instances: deque[State] = deque(maxlen=KEPT if share else 0)
+    def __init__(self, world: World, rules: Rules) -> None:
+        self._share, self._all_sizes = rules.replay, rules.replay_sizes == "all"
+        self._world = repr(world.options)
+        self._instances: deque[State] = deque(maxlen=KEPT if rules.replay else 0)
 
-    def add(self, instance: State) -> None:
-        self._instances.append(instance)
+    def add(self, instance: State, level: int) -> None:
+        if level >= (SECURE_LEVEL if self._all_sizes else instance[SIZE]):
+            self._instances.append(instance)
 
     def draw(self, rng: Random) -> State | None:
         """While there are few, they are seldom dealt, so that no agent can live off one."""

@@ -22,7 +22,6 @@ from hayek.core.population import Agent, Population
 from hayek.core.state import SIZE, SOLVED, STATUS
 
 WORK_PER_INSTANCE = 3000
-REPLAY_LEVEL = 6  # below it, an economy needs more rewards, not fewer
 
 
 class Economy(Learner):
@@ -41,7 +40,7 @@ class Economy(Learner):
         self.curriculum = Curriculum(self.rules, setup.world.max_size, start.level)
         ids = [max(agent.id, agent.parent, agent.source) for agent in start.agents]
         self.nursery = Nursery(self.market, self.terms, self.rng, max(ids, default=0))
-        self.failures = Failures(setup.world, self.rules.replay)
+        self.failures = Failures(setup.world, self.rules)
         self.tally = Tally()
         self._start = start
         self._auctions: defaultdict[int, float] = defaultdict(float)  # by size, how many are usual
@@ -77,8 +76,8 @@ class Economy(Learner):
         solved = market.tables.books.state[STATUS] == SOLVED
         if not retried and (quiet or (self.rules.quiet_share == 0 and not floor.newborn_won)):
             self.curriculum.record(size, solved)
-            if not solved and self.curriculum.level >= REPLAY_LEVEL:
-                self.failures.add(instance)
+            if not solved:
+                self.failures.add(instance, self.curriculum.level)
         if solved:
             self._auctions[size] += 0.1 * (floor.auctions - self._auctions[size])
         self._count(solved, payoff, self.nursery.last_id - last_id)

@@ -31,6 +31,11 @@ class Rules:
         high=0.99,
     )
     replay: float = setting(0.3, "The share of instances that are recent failures, dealt again.", high=0.9)
+    replay_sizes: str = setting(
+        "all",
+        "Which failures those are: of `mastered` sizes, up to the level; or of `all` sizes, from level 6 on.",
+        choices=("all", "mastered"),
+    )
     max_size: int = setting(200, "The largest instance that training deals.", low=1)
     reach: float = setting(1.2, "Sizes are drawn evenly from 1 to 2 + reach * level.", low=1, high=100)
     window: int = setting(

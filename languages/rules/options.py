@@ -21,6 +21,7 @@ SUITS: dict[str, Value] = {
     "ties": "oldest",
     "void_premiums": False,
     "quiet_share": 0.0,
+    "replay_sizes": "mastered",
     "window": 100,
     "max_size": 60,
     "tax": 5e-5,
