@@ -3,22 +3,22 @@
 It searches on one set of instances, steps back until a second set agrees, and reports on a third.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from math import sqrt
 
 import attrs
 
 from hayek.core.errors import HayekError
-from hayek.core.population import Agent
 from hayek.lab.evaluation import Evaluation, Sizes, checked_count, checked_sizes, evaluate
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
-from hayek.lab.study.editing import rewritten, simplify
-from hayek.lab.study.trials import Record, Trials
+from hayek.lab.study.editing import simplify
+from hayek.lab.study.search import Search
+from hayek.lab.study.trials import Trials
 
 TOLERANCE = 0.02
 COUNT = 400
-EFFORT = 2e7  # steps of search for each of `count`: about 40 seconds in all
+EFFORT = 1.7e7  # steps of search for each of `count`: about half a minute in all
 
 
 @attrs.frozen
@@ -55,70 +55,11 @@ def prune(
     live = [result.size for result in before.sizes if result.solved]
     allowed = min(tolerance * len(sizes) / len(live), 1 - before.share)
 
-    search = _Search(
-        simplify(original), Trials(original, live, count, seed, "pruning"), allowed / 2, count, note
-    )
-    stages = [search.snapshot, *search.drop_agents(), *search.drop_parts(), *search.drop_agents()]
+    search = Search(simplify(original), Trials(original, live, count, seed, "pruning"), allowed / 2, note)
+    stages = [search.snapshot, *search.stages(EFFORT * count)]
     note("checking on held-out instances")
     pruned = _last_sound(stages, Trials(original, live, 2 * count, seed, "held out"), allowed)
     return Pruning(pruned, before, evaluate(pruned, sizes, before.sizes[0].count, seed))
-
-
-class _Search:
-    def __init__(
-        self, start: Snapshot, trials: Trials, allowed: float, count: int, note: Callable[[str], None]
-    ) -> None:
-        self.snapshot, self._trials, self._note = start, trials, note
-        self._record: Record = trials.play(start)
-        self._floor, self._effort = trials.score(self._record) - allowed, trials.work + EFFORT * count
-
-    def drop_agents(self) -> Iterator[Snapshot]:
-        """Those that win least go first, many at a time while that works."""
-        wins = self._trials.wins(self._record)
-        waiting = sorted(
-            (a.id for a in self.snapshot.agents if not a.pinned), key=lambda number: wins[number]
-        )
-        batch = max(1, sum(not wins[number] for number in waiting))
-        while waiting and (self._trials.work < self._effort or not wins[waiting[0]]):
-            leaving = set(waiting[:batch])
-            if self._accept([agent for agent in self.snapshot.agents if agent.id not in leaving], leaving):
-                yield self.snapshot
-                waiting = waiting[batch:]
-                batch = max(1, min(2 * batch, len(waiting) // 3))
-            elif batch > 1:
-                batch //= 2
-            else:
-                waiting = waiting[1:]
-
-    def drop_parts(self) -> Iterator[Snapshot]:
-        for place, agent in enumerate(self.snapshot.agents):
-            language, tried = self.snapshot.setup.language(agent.language), 0
-            while not agent.pinned and self._trials.work < self._effort:
-                parts = list(language.parts(agent.program))
-                if tried >= len(parts):
-                    break
-                agents = list(self.snapshot.agents)
-                agents[place] = rewritten(agent, language.simplify(parts[tried]))
-                if _length(self.snapshot, agents[place]) < _length(self.snapshot, agent) and self._accept(
-                    agents
-                ):
-                    agent = agents[place]
-                    yield self.snapshot
-                else:
-                    tried += 1
-
-    def _accept(self, agents: list[Agent], leaving: set[int] | None = None) -> bool:
-        candidate = self.snapshot.with_agents(agents)
-        record = self._trials.replay(candidate, self._record, leaving, self._floor)
-        if record is not None:
-            # A copy, since the candidate holds on to its market.
-            self.snapshot, self._record = self.snapshot.with_agents(agents), record
-            self._note(f"{len(agents)} agents")
-        return record is not None
-
-
-def _length(snapshot: Snapshot, agent: Agent) -> int:
-    return len(snapshot.setup.language(agent.language).format(agent.program).split())
 
 
 def _last_sound(stages: list[Snapshot], trials: Trials, allowed: float) -> Snapshot:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hayek.core.state import SOLVED, STATUS
+from hayek.core.state import SOLVED, STATUS, State
 from hayek.lab.evaluation import deal
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.markets import market_of
@@ -60,6 +60,14 @@ class Trials:
     def wins(self, record: Record) -> Counter[int]:
         """By id, in how many instances the agent won an auction."""
         return Counter(number for result in record for number in result.winners)
+
+    def states(self, snapshot: Snapshot, instances: int) -> dict[int | None, list[State]]:
+        """By id, the states in which the agent won."""
+        states: dict[int | None, list[State]] = {}
+        for instance in self._instances[:instances]:
+            for sale in market_of(snapshot).sales(instance):
+                states.setdefault(sale.winner, []).append(sale.before)
+        return states
 
     def _result(self, snapshot: Snapshot, place: int) -> Result:
         market = market_of(snapshot)

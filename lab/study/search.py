@@ -1,0 +1,116 @@
+"""Pruning's search: ever smaller populations that score about as well on a set of trials."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+from random import Random
+
+from hayek.core.population import Agent
+from hayek.core.state import State
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.study.editing import rewritten
+from hayek.lab.study.markets import market_of
+from hayek.lab.study.trials import Trials
+
+WATCHED_INSTANCES = 300
+SAMPLED_STATES = 120
+
+
+class Search:
+    def __init__(self, start: Snapshot, trials: Trials, allowed: float, note: Callable[[str], None]) -> None:
+        self.snapshot, self._trials, self._note = start, trials, note
+        self._record = trials.play(start)
+        self._floor, self._limit = trials.score(self._record) - allowed, 0.0
+
+    def stages(self, effort: float) -> Iterator[Snapshot]:
+        steps = (
+            (self._drop_agents, 0.6),
+            (self._drop_dead_code, 0.25),
+            (self._drop_parts, 0.1),
+            (self._drop_agents, 0.05),
+        )
+        self._limit = self._trials.work
+        for step, share in steps:
+            self._limit += share * effort
+            yield from step()
+
+    @property
+    def _spent(self) -> bool:
+        return self._trials.work >= self._limit
+
+    def _drop_agents(self) -> Iterator[Snapshot]:
+        """Those that win least go first, many at a time while that works."""
+        wins = self._trials.wins(self._record)
+        waiting = sorted(
+            (a.id for a in self.snapshot.agents if not a.pinned), key=lambda number: wins[number]
+        )
+        batch = max(1, sum(not wins[number] for number in waiting))
+        while waiting and not (self._spent and wins[waiting[0]]):
+            leaving = set(waiting[:batch])
+            if self._accept([agent for agent in self.snapshot.agents if agent.id not in leaving], leaving):
+                yield self.snapshot
+                waiting = waiting[batch:]
+                batch = max(1, min(2 * batch, len(waiting) // 3))
+            elif batch > 1:
+                batch //= 2
+            else:
+                waiting = waiting[1:]
+
+    def _drop_dead_code(self) -> Iterator[Snapshot]:
+        """Parts that change nothing in a sample of states. Finding them needs no replay, so it is cheap."""
+        won, rng = self._trials.states(self.snapshot, WATCHED_INSTANCES), Random(0)
+        everywhere, trimmed = list(chain(*won.values())), {}
+        for agent in self.snapshot.agents:
+            pools = won.get(agent.id, []), everywhere
+            states = [state for pool in pools for state in rng.sample(pool, min(SAMPLED_STATES, len(pool)))]
+            same = partial(self._behaves, list(self._conduct(agent, states)), states)
+            trimmed[agent.id] = [agent, *self._shrink(agent, same, lambda: False)][-1]
+        batches = [list(trimmed)]
+        while batches and (len(batches[-1]) == len(trimmed) or not self._spent):
+            batch = batches.pop()
+            if self._accept([trimmed[a.id] if a.id in batch else a for a in self.snapshot.agents]):
+                yield self.snapshot
+            elif len(batch) > 1:
+                batches += batch[::2], batch[1::2]
+
+    def _drop_parts(self) -> Iterator[Snapshot]:
+        def holds(lesser: Agent) -> bool:
+            return self._accept(
+                [lesser if agent.id == lesser.id else agent for agent in self.snapshot.agents]
+            )
+
+        for agent in self.snapshot.agents:
+            if self._spent or agent.pinned:
+                continue
+            others = [other for other in self.snapshot.agents if other.id != agent.id]
+            if self._accept(others, {agent.id}) or list(self._shrink(agent, holds, lambda: self._spent)):
+                yield self.snapshot
+
+    def _shrink(
+        self, agent: Agent, good: Callable[[Agent], bool], stop: Callable[[], bool]
+    ) -> Iterator[Agent]:
+        language, tried = self.snapshot.setup.language(agent.language), 0
+        parts = [] if agent.pinned else list(language.parts(agent.program))
+        while tried < len(parts) and not stop():
+            lesser = rewritten(agent, language.simplify(parts[tried]))
+            words = [len(language.format(each.program).split()) for each in (lesser, agent)]
+            if words[0] < words[1] and good(lesser):
+                agent, parts = lesser, list(language.parts(lesser.program))
+                yield agent
+            else:
+                tried += 1
+
+    def _conduct(self, agent: Agent, states: list[State]) -> Iterator[tuple[float, State]]:
+        alone = market_of(self.snapshot.with_agents([agent]))
+        return ((sale.bid, sale.after) for sale in (next(alone.sales(state)) for state in states))
+
+    def _behaves(self, conduct: list[tuple[float, State]], states: list[State], agent: Agent) -> bool:
+        return all(old == new for old, new in zip(conduct, self._conduct(agent, states), strict=True))
+
+    def _accept(self, agents: list[Agent], leaving: set[int] | None = None) -> bool:
+        record = self._trials.replay(self.snapshot.with_agents(agents), self._record, leaving, self._floor)
+        if record is not None:
+            # Made again, since the one that played holds on to its market.
+            self.snapshot, self._record = self.snapshot.with_agents(agents), record
+            self._note(f"{len(agents)} agents")
+        return record is not None
