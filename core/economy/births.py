@@ -26,7 +26,8 @@ class Nursery:
         for language, terms in enumerate(self._terms):
             if floor.endowment == 0:
                 self._create(language, NOBODY, NOBODY)
-            elif terms.breeding == "steady":
+            # In a mixed market, a language with no rich agent would otherwise have no births ever again.
+            elif terms.breeding == "steady" or len(self._terms) > 1:
                 for _ in range(int(terms.births + random())):
                     debut = int(random() * auctions)
                     self._create(language, self._sponsor(), self._recent_winner(language), debut)

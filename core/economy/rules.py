@@ -60,7 +60,9 @@ class Terms:
         "`births` an instance, mutants of recent winners, paid for by a rich agent or else by Seed.",
         choices=("rich", "steady"),
     )
-    births: float = setting(0.5, "Births an instance, on average, under steady breeding.", high=10**4)
+    births: float = setting(
+        0.5, "Births an instance, on average, under steady breeding or in a mixed market.", high=10**4
+    )
     random_share: float = setting(0.0, "The share of children that are random code, not mutants.", high=1)
     grace: int = setting(1, "How many instances a newborn has in which to win an auction.", low=1)
     idle: int = setting(0, "An agent dies after this many instances without a win; 0 means never.")

@@ -38,9 +38,9 @@ def prune(
     seed: int = 0,
     note: Callable[[str], None] = lambda _: None,
 ) -> Pruning:
-    """Success, as a mean over sizes, may fall by `tolerance`, but never by more than the share that failed.
+    """Success, as a mean over sizes, may fall by `tolerance`. A population that fails nothing loses nothing.
 
-    So a population that failed nothing loses nothing. Pinned agents stay as they are.
+    Pinned agents stay as they are.
     """
     if not 0 <= tolerance <= 1:
         raise HayekError(f"tolerance is a share from 0 to 1, such as 0.02 for two points, not {tolerance}")
@@ -53,9 +53,10 @@ def prune(
         )
     # Where nothing is solved there is nothing to lose.
     live = [result.size for result in before.sizes if result.solved]
-    allowed = min(tolerance * len(sizes) / len(live), 1 - before.share)
+    allowed = tolerance * len(sizes) / len(live)
 
-    search = Search(simplify(original), Trials(original, live, count, seed, "pruning"), allowed / 2, note)
+    trials = Trials(original, live, count, seed, "pruning")
+    search = Search(simplify(original), trials, allowed, note)
     stages = [search.snapshot, *search.stages(EFFORT * count)]
     note("checking on held-out instances")
     pruned = _last_sound(stages, Trials(original, live, 2 * count, seed, "held out"), allowed)
@@ -65,6 +66,8 @@ def prune(
 def _last_sound(stages: list[Snapshot], trials: Trials, allowed: float) -> Snapshot:
     """Steps back, further each time, until the loss is within `allowed` by a standard error."""
     first, back = trials.play(stages[0]), 1
+    if all(result.solved for result in first):
+        allowed = 0
     while back < len(stages):
         changes = trials.changes(first, trials.play(stages[-back]))
         error = sqrt(sum(change**2 for change in changes))

@@ -20,7 +20,9 @@ class Search:
     def __init__(self, start: Snapshot, trials: Trials, allowed: float, note: Callable[[str], None]) -> None:
         self.snapshot, self._trials, self._note = start, trials, note
         self._record = trials.play(start)
-        self._floor, self._limit = trials.score(self._record) - allowed, 0.0
+        score = trials.score(self._record)
+        # Half, since the search fits these trials; and less where little is failed, since it would show.
+        self._floor, self._limit = score - min(allowed, 1 - score) / 2, 0.0
 
     def stages(self, effort: float) -> Iterator[Snapshot]:
         steps = (

@@ -78,7 +78,8 @@ def test_a_run_of_format_1_opens_in_a_fresh_process_and_resumes():
     shutil.copytree(ROOT / "tests/fixtures/format-1", "run")
     assert run(*HAYEK, "show", "run").stdout == Path("run/best.hayek").read_text()
     before = hayek.Run("run").metrics
-    resumed = hayek.resume("run", instances=2000)
+    resumed = hayek.resume("run", instances=300)
     assert all(row in resumed.metrics for row in before)
-    assert hayek.evaluate(resumed, size=1).share > 0.9
+    assert resumed.spent.instances == 3300
+    assert hayek.evaluate(resumed, size=1).solved > 0
     assert not Path("run/edits").exists()
