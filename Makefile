@@ -20,10 +20,9 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	rm -rf build/lint && mkdir -p build/lint
 	cp -R api build/lint/hayek && cp -R $(FOLDERS) build/lint/hayek
-	cp -R examples/tierra/hayek_tierra benchmarks build/lint
-	cd build/lint && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir ../mypy \
-		-p hayek -p hayek_tierra -p benchmarks
-	cd build/lint && $(abspath $(BIN))/lint-imports --config ../../pyproject.toml --no-cache
+	cp -R examples/tierra/hayek_tierra benchmarks pyproject.toml build/lint
+	cd build/lint && $(abspath $(BIN))/mypy --cache-dir ../mypy -p hayek -p hayek_tierra -p benchmarks
+	cd build/lint && $(abspath $(BIN))/lint-imports --no-cache
 
 benchmarks: $(VENV)/.benchmarks
 	$(BIN)/python -m benchmarks.bidding

@@ -18,6 +18,7 @@ MOST_ACTIONS = 40
 @click.command("trace")
 @options.run
 @click.argument("instance", required=False)
+@click.option("--file", type=click.Path(), help="Take this file's first instance, or its first failing one.")
 @click.option("--size", type=int, help="Deal an instance of this size.")
 @options.seed
 @click.option("--failing", is_flag=True, help="Seek out an instance that it fails, the smallest sizes first.")

@@ -1,5 +1,7 @@
 """One instance, auction by auction."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from attrs import evolve, frozen
@@ -10,6 +12,7 @@ from hayek.core.market.frozen import Sale
 from hayek.core.population import Agent
 from hayek.core.state import SOLVED, STATUS, State
 from hayek.lab.evaluation import checked_sizes, deal
+from hayek.lab.files import Pathlike, read_text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.position import Position
@@ -64,25 +67,31 @@ def trace(
     run: Source,
     instance: str | None = None,
     *,
+    file: Pathlike | None = None,
     size: int | None = None,
     seed: int = 0,
     failing: bool = False,
     agent: int | None = None,
     runners_up: int = 3,
 ) -> Trace:
-    """Follows `instance`, or a random one, or the first `failing` one, from the smallest size up.
+    """Follows `instance`, the first in `file`, or a random one; or the first `failing` one of those.
 
     The population is frozen, so the payments shown are those that training would make.
     """
     snapshot = load(run)
     chosen = None if agent is None else find_agent(snapshot, agent)
     world, sizes = snapshot.setup.world, checked_sizes(snapshot.setup.world, size)
-    if instance is None:
-        start = _failure(snapshot, sizes, seed) if failing else next(deal(world, sizes[:2][-1], 1, seed))
-    elif failing or size is not None:
-        raise HayekError("give an instance, or ask for a size or a failing one, but not both")
+    if (instance is not None) + (file is not None) + (size is not None) > 1:
+        raise HayekError("give only one of an instance, a file and a size")
+    candidates: Iterable[State]
+    if instance is not None:
+        candidates = read_instances(world, instance, "<instance>")
+    elif file is not None:
+        candidates = read_instances(world, read_text(Path(file)), str(file))
     else:
-        start = read_instances(world, instance, "<instance>")[0]
+        tried = sizes if failing else sizes[:2][-1:]
+        candidates = (state for each in tried for state in deal(world, each, SEARCHED, seed))
+    start = _first_failure(snapshot, candidates) if failing else next(iter(candidates))
 
     auctions: list[Auction] = []
     for sale in market_of(snapshot).sales(start, offers=True):
@@ -110,13 +119,13 @@ class NoFailure(HayekError):
     pass
 
 
-def _failure(snapshot: Snapshot, sizes: tuple[int, ...], seed: int) -> State:
-    for size in sizes:
-        for instance in deal(snapshot.setup.world, size, SEARCHED, seed):
-            if snapshot.policy.play(instance)[STATUS] != SOLVED:
-                return instance
-    tried = ", ".join(map(str, sizes))
-    raise NoFailure(f"found no failing instance among {SEARCHED} of each size tried ({tried})")
+def _first_failure(snapshot: Snapshot, candidates: Iterable[State]) -> State:
+    played = 0
+    for instance in candidates:
+        if snapshot.policy.play(instance)[STATUS] != SOLVED:
+            return instance
+        played += 1
+    raise NoFailure(f"found no failing instance among {played}")
 
 
 def _verdict(snapshot: Snapshot, agent: Agent, sale: Sale, last: Auction | None) -> str:

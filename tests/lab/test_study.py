@@ -58,7 +58,7 @@ def test_a_learned_post_solver_prunes_to_a_few_rules_with_no_loss():
 
 def test_prune_shrinks_a_learned_sexpr_economy():
     original = hayek.load(EXAMPLES / "sexpr.hayek")
-    result = hayek.prune(original, size=[5, 10], count=200)
+    result = hayek.prune(original, size=[10, 20, 50], count=150)
     assert len(hayek.show(result.pruned)) < len(hayek.show(original)) / 4
     assert result.after.share >= result.before.share - 0.02
 
@@ -131,6 +131,8 @@ def test_a_trace_seeks_out_a_failure(solver):
         hayek.trace(solver, size=4, failing=True)
     without_cleaner = read_population(hayek.show(solver, ids=[1, 2]))
     assert hayek.trace(without_cleaner, failing=True).end.ending == "no agent bid"
+    solver.with_name("mine.txt").write_text(f"(a)(a)()()\n{INSTANCE}\n")
+    assert repr(hayek.trace(without_cleaner, file="mine.txt", failing=True).end) == INSTANCE
 
 
 def test_diff_names_each_change_and_plays_the_same_instances(solver):

@@ -9,11 +9,9 @@ from hayek.lab.training.budget import Budget
 from hayek.lab.training.life import Life
 
 
-@pytest.mark.parametrize(
-    ("language", "instances"), [("sexpr", 90_000), ("post", 60_000), ("production", 60_000)]
-)
-def test_a_short_seeded_run_learns(language, instances):
-    run = hayek.train(language=language, instances=instances, seed=1)
+@pytest.mark.parametrize("language", ["sexpr", "post", "production"])
+def test_a_short_seeded_run_learns(language):
+    run = hayek.train(language=language, instances=150_000, seed=1, settings={"target": 0.25})
     assert hayek.evaluate(run, size=3).share > 0.7
     assert hayek.evaluate(run.best.untrained(), size=3).share < 0.1
 

@@ -62,9 +62,7 @@ BROKEN_LANGUAGES = {
     "round trip": broken(
         Reflex, format=lambda self, program: Reflex.format(self, program._replace(tests=()))
     ),
-    "bounded size": broken(
-        Reflex, mutate=lambda self, p, rng, donor: p._replace(moves=p.moves + p.moves[:1])
-    ),
+    "bounded size": broken(Reflex, mutate=lambda self, p, rng, donor: p._replace(moves=p.moves * 2)),
     "determinism": broken(Reflex, random=lambda self, rng: Reflex.random(self, random)),
     "refuses bad text": Trusting,
     "simplify keeps meaning": broken(Reflex, simplify=lambda self, program: program._replace(tests=())),
