@@ -1,5 +1,7 @@
 """Lark parsers whose failures read as messages to a user."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
@@ -16,6 +18,12 @@ def mistake(token: Token, cause: str) -> TextError:
     return TextError([fault_at(token, cause)])
 
 
+def words_in(token: Token, word: re.Pattern[str]) -> list[Token]:
+    """The words inside a one-line token. A phrase lexed in one piece is read several times faster."""
+    line, column = token.line, token.column or 1
+    return [Token("WORD", found[0], None, line, column + found.start()) for found in word.finditer(token)]
+
+
 class Parser:
     """LALR with an inline transformer: fast, and no recursion however deep the input."""
 
@@ -26,20 +34,23 @@ class Parser:
         try:
             return self._lark.parse(text)
         except UnexpectedCharacters as error:
-            cause = f"unexpected {quoted(error.char)}"
+            cause = f"unexpected {quoted(error.char)}; expected {self._wanted(error.allowed or {'$END'})}"
             raise TextError([Fault(error.line, error.column, cause)], text) from None
         except UnexpectedToken as error:
             raise TextError([self._misplaced(error)], text) from None
 
     def _misplaced(self, error: UnexpectedToken) -> Fault:
         token = error.token
-        wanted = " or ".join(sorted({self._describe(name) for name in error.accepts or error.expected}))
+        wanted = self._wanted(error.accepts or error.expected)
         if token.type == "$END":
             return Fault(token.end_line or 1, token.end_column or 1, f"ends too soon; expected {wanted}")
         return fault_at(token, f"unexpected {quoted(token)}; expected {wanted}")
 
+    def _wanted(self, terminals: Iterable[str]) -> str:
+        return " or ".join(sorted(set(map(self._describe, terminals))))
+
     def _describe(self, terminal: str) -> str:
-        if terminal == "$END":
+        if terminal in ("$END", "<END-OF-FILE>"):
             return "nothing more"
         pattern = self._lark.get_terminal(terminal).pattern
         return repr(pattern.value) if pattern.type == "str" else terminal.strip("_").lower().replace("_", " ")

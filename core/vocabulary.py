@@ -140,6 +140,11 @@ class Vocabulary:
         return {word.name: number for number, word in enumerate(self.words)}
 
     @cached_property
+    def named(self) -> dict[str, Action | Sense]:
+        """By lower-case name."""
+        return {word.name.lower(): word for word in self.words}
+
+    @cached_property
     def moves(self) -> tuple[Use, ...]:
         """Every action with every usual argument."""
         return tuple(use for action in self.actions for use in self._uses(action))

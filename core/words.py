@@ -9,6 +9,8 @@ from hayek.core.errors import quoted, unknown
 from hayek.core.syntax import mistake
 from hayek.core.vocabulary import Action, Choice, Sense, Type, Use, Vocabulary
 
+WHOLE = re.compile(r"-?[0-9]{1,6}")
+
 
 def read_move(vocabulary: Vocabulary, tokens: Sequence[Token]) -> Use:
     """An action as `str(move)` writes it, such as `grab 2`."""
@@ -23,9 +25,10 @@ def read_reading(vocabulary: Vocabulary, tokens: Sequence[Token]) -> Use:
 def read_word(vocabulary: Vocabulary, kind: type[Action | Sense], tokens: Sequence[Token]) -> int:
     """The number of the word that the first token names. The others must be as many as its arguments."""
     name, *arguments = tokens
-    words = {word.name.lower(): word for word in vocabulary.words if isinstance(word, kind)}
-    if (word := words.get(name.lower())) is None:
-        raise mistake(name, unknown(kind.__name__.lower(), name, words))
+    word = vocabulary.named.get(name.lower())
+    if not isinstance(word, kind):
+        known = (other.name for other in vocabulary.words if isinstance(other, kind))
+        raise mistake(name, unknown(kind.__name__.lower(), name, known))
     if len(arguments) != (wanted := len(word.takes)):
         raise mistake(name, f"{word.name} takes {wanted} argument{'s' * (wanted != 1)}, not {len(arguments)}")
     return vocabulary.numbers[word.name]
@@ -37,7 +40,7 @@ def read_value(kind: Type, token: Token, usual: bool = False) -> int:
         if (value := kind.find(token.removeprefix("'"))) is None:
             raise mistake(token, unknown(kind.name, token, kind.names))
         return value
-    if not re.fullmatch(r"-?[0-9]{1,6}", token):
+    if not WHOLE.fullmatch(token):
         raise mistake(token, f"expected a whole number of up to 6 digits, not {quoted(token)}")
     if usual and int(token) not in kind.values:
         raise mistake(token, f"expected a number from {kind.low} to {kind.high}, not {token}")

@@ -1,38 +1,50 @@
 """Text to rules, checked against the world's text view and actions."""
 
+import re
+from functools import cache
 from typing import Any
 
 from lark import Token, Transformer
 
 from hayek.core.errors import Faults
-from hayek.core.syntax import mistake
+from hayek.core.syntax import mistake, words_in
 from hayek.core.vocabulary import TextView, Vocabulary
 from hayek.core.words import read_move, read_value
 from hayek.languages.post.patterns import VARIABLE
 from hayek.languages.rules.language import read_rules
 from hayek.languages.rules.rule import MAX_TERMS, Phrase, Program, Rule, Term
 
-Tokens = list[Token]
+WORD = re.compile(r"'[^\s()]+|[*?]|[^\s()*?]+")
+MOVE_WORD = re.compile(r"\S+")
 
 
 class Reader(Transformer[Token, Any]):
-    rule = condition = group = move = list
+    rule = condition = list
 
     def __init__(self, vocabulary: Vocabulary, text: TextView) -> None:
         super().__init__()
         self._vocabulary, self._groups, self._symbols = vocabulary, text.groups, text.symbols
+        # A token is equal to its text, and most recur. Mistakes are not cached, so keep their place.
+        self._pattern, self._move = cache(self._read_pattern), cache(self._read_move)
 
     def start(self, rules: list[list[Any]]) -> Program:
         return read_rules(rules, self._rule)
 
-    def _rule(self, groups: list[Tokens], arrow: Token, moves: list[Tokens], faults: Faults) -> Rule:
-        condition = tuple(tuple(faults.each(self._term, tokens)) for _, *tokens in groups)
-        uses = faults.each(lambda tokens: read_move(self._vocabulary, tokens), moves)
-        if len(groups) != self._groups:
-            raise mistake(groups[0][0], f"this world's text has {self._groups} groups, not {len(groups)}")
+    def _rule(self, patterns: list[Token], arrow: Token, moves: list[Token], faults: Faults) -> Rule:
+        condition = tuple(faults.each(self._pattern, patterns))
+        rule = Rule(condition, tuple(faults.each(self._move, moves)))
+        if len(patterns) != self._groups:
+            raise mistake(patterns[0], f"this world's text has {self._groups} groups, not {len(patterns)}")
         if sum(map(len, condition)) > MAX_TERMS:
             raise mistake(arrow, f"a condition may have {MAX_TERMS} terms at most")
-        return Rule(condition, tuple(Phrase(use.number, use.arguments) for use in uses))
+        return rule
+
+    def _read_pattern(self, pattern: Token) -> tuple[Term, ...]:
+        return tuple(map(self._term, words_in(pattern, WORD)))
+
+    def _read_move(self, move: Token) -> Phrase:
+        use = read_move(self._vocabulary, words_in(move, MOVE_WORD))
+        return Phrase(use.number, use.arguments)
 
     def _term(self, token: Token) -> Term:
         if VARIABLE.fullmatch(token):

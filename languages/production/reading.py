@@ -1,61 +1,81 @@
 """Text to rules, checked against the world's senses and actions."""
 
+import re
+from functools import cache
 from typing import Any
 
 from lark import Token, Transformer
 
 from hayek.core.errors import Faults, unknown
-from hayek.core.syntax import mistake
+from hayek.core.syntax import mistake, words_in
 from hayek.core.vocabulary import Action, Sense, Type, Vocabulary
 from hayek.core.words import read_value, read_word
 from hayek.languages.production.conditions import ANYTHING, Signatures, Test, family
 from hayek.languages.rules.language import read_rules
 from hayek.languages.rules.rule import MAX_TERMS, Phrase, Program, Rule, Term
 
-Tokens = list[Token]
+WORD = re.compile(r"'\S+|!?=|\*|(?:(?!!=)[^\s=*])+")
+VARIABLE = re.compile(r"\?\w+")
 
 
 class Reader(Transformer[Token, Any]):
-    rule = condition = test = phrase = move = list
+    rule = condition = list
 
     def __init__(self, vocabulary: Vocabulary, signatures: Signatures) -> None:
         super().__init__()
         self._vocabulary, self._signatures = vocabulary, signatures
+        # A token is equal to its text, and most recur. Mistakes are not cached, so keep their place.
+        self._test, self._move = cache(self._read_test), cache(self._read_move)
 
     def start(self, rules: list[list[Any]]) -> Program:
         return read_rules(rules, self._rule)
 
-    def _rule(self, tests: list[list[Any]], arrow: Token, moves: list[Tokens], faults: Faults) -> Rule:
-        families: dict[str, str] = {}  # by variable
-        condition = tuple(faults.each(lambda parts: self._test(families, *parts), tests))
-        if sum(len(test.terms) for test in condition) > MAX_TERMS:
+    def _rule(self, tests: list[Token], arrow: Token, moves: list[Token], faults: Faults) -> Rule:
+        rule = Rule(tuple(faults.each(self._test, tests)), tuple(faults.each(self._move, moves)))
+        if sum([len(test.terms) for test in rule.condition]) > MAX_TERMS:
             raise mistake(arrow, f"a condition may have {MAX_TERMS} terms at most")
-        tested = tuple(test for test in condition if test.terms[-1] != ANYTHING)
-        # After a faulty test, which variables it would have given is unknown.
-        bound = list(self._signatures.variables(tested)) if len(condition) == len(tests) else None
-        return Rule(condition, tuple(faults.each(lambda tokens: self._move(tokens, families, bound), moves)))
+        if len(rule.condition) == len(tests) and len(rule.moves) == len(moves):
+            self._check_variables(rule, [*tests, *moves])
+        return rule
 
-    def _test(self, families: dict[str, str], phrase: Tokens, relation: Token, value: Token) -> Test:
+    def _read_test(self, test: Token) -> Test:
+        words = words_in(test, WORD)
+        if len(words) < 3 or words[-2] not in ("=", "!="):
+            raise mistake(test, "expected a sense, then = or !=, then one value")
+        *phrase, relation, value = words
         number = read_word(self._vocabulary, Sense, phrase)
-        pairs = zip(self._signatures[number], [*phrase[1:], value], strict=True)
-        return Test(number, tuple(_term(kind, token, families) for kind, token in pairs), relation == "=")
+        return Test(
+            number, tuple(map(_term, self._signatures[number], [*phrase[1:], value])), relation == "="
+        )
 
-    def _move(self, tokens: Tokens, families: dict[str, str], bound: list[str] | None) -> Phrase:
-        number = read_word(self._vocabulary, Action, tokens)
-        for token in tokens[1:]:
-            if token == ANYTHING:
-                raise mistake(token, "an action needs a constant or a variable here, not *")
-            if token.type == "VARIABLE" and bound is not None and token.lower() not in bound:
-                raise mistake(token, unknown("variable", token, bound))
-        pairs = zip(self._signatures[number], tokens[1:], strict=True)
-        return Phrase(number, tuple(_term(kind, token, families, usual=True) for kind, token in pairs))
+    def _read_move(self, move: Token) -> Phrase:
+        words = words_in(move, WORD)
+        number = read_word(self._vocabulary, Action, words)
+        for word in words:
+            if word == ANYTHING:
+                raise mistake(word, "an action needs a constant or a variable here, not *")
+        pairs = zip(self._signatures[number], words[1:], strict=True)
+        return Phrase(number, tuple(_term(kind, word, usual=True) for kind, word in pairs))
+
+    def _check_variables(self, rule: Rule, tokens: list[Token]) -> None:
+        families: dict[str, str] = {}
+        bound = set()
+        for part, token in zip((*rule.condition, *rule.moves), tokens, strict=True):
+            for term, kind in zip(part.terms, self._signatures[part.number], strict=True):
+                if isinstance(term, int) or term == ANYTHING:
+                    continue
+                if isinstance(part, Test) and part.terms[-1] != ANYTHING:
+                    bound.add(term)
+                if isinstance(part, Phrase) and term not in bound:
+                    raise mistake(_word(token, term), unknown("variable", term, bound))
+                if (earlier := families.setdefault(term, family(kind))) != family(kind):
+                    cause = f"{term} is a {earlier} elsewhere in this rule, but a {family(kind)} here"
+                    raise mistake(_word(token, term), cause)
 
 
-def _term(kind: Type, token: Token, families: dict[str, str], usual: bool = False) -> Term:
-    if token == ANYTHING:
-        return ANYTHING
-    if token.type != "VARIABLE":
-        return read_value(kind, token, usual)
-    if (earlier := families.setdefault(token.lower(), family(kind))) != family(kind):
-        raise mistake(token, f"{token} is a {earlier} elsewhere in this rule, but a {family(kind)} here")
-    return token.lower()
+def _word(token: Token, variable: str) -> Token:
+    return next(word for word in words_in(token, WORD) if word.lower() == variable)
+
+
+def _term(kind: Type, word: Token, usual: bool = False) -> Term:
+    return word.lower() if word == ANYTHING or VARIABLE.fullmatch(word) else read_value(kind, word, usual)
