@@ -1,9 +1,9 @@
-"""Collects a bid's arithmetic into its plain form, such as A * num-correct + B."""
+"""Collects arithmetic into its plain form, such as A * num-correct + B."""
 
 import math
 
 from hayek.languages.sexpr.folding import ZERO, fold
-from hayek.languages.sexpr.tree import ADD, DIVIDE, MULTIPLY, RANDOM, REAL, SUBTRACT, Node, real
+from hayek.languages.sexpr.tree import ADD, DIVIDE, FOR, MULTIPLY, RANDOM, REAL, SUBTRACT, H, Node, real
 
 #: Coefficients by term. The constant's term is ONE.
 Sum = dict[Node, float]
@@ -24,6 +24,20 @@ def collect(bid: Node) -> Node:
         return bid
     plain = _write(terms)
     return plain if plain.size <= bid.size and plain.depth <= bid.depth else bid
+
+
+def collect_whole(node: Node) -> Node:
+    """Collects sums of whole numbers. They are exact however they are grouped, so this may go anywhere."""
+    if not node.args:
+        return node
+    node = fold(node.op, tuple(map(collect_whole, node.args)))
+    return collect(node) if node.op in (ADD, SUBTRACT, MULTIPLY) and _is_whole(node) else node
+
+
+def _is_whole(node: Node) -> bool:
+    if node.op in (ADD, SUBTRACT, MULTIPLY):
+        return all(map(_is_whole, node.args))
+    return node.value.is_integer() if node.op is REAL else bool(node.op.word) or node.op in (FOR, H)
 
 
 def _sum(node: Node) -> Sum:

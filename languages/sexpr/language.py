@@ -7,7 +7,7 @@ from hayek.core.language import Language
 from hayek.core.vocabulary import Vocabulary
 from hayek.grammars import grammar
 from hayek.languages.sexpr import folding, machine
-from hayek.languages.sexpr.collecting import collect
+from hayek.languages.sexpr.collecting import collect, collect_whole
 from hayek.languages.sexpr.encoding import encode
 from hayek.languages.sexpr.growth import Gardener
 from hayek.languages.sexpr.lexicon import Lexicon
@@ -50,8 +50,8 @@ class SExpressions(Language[Program]):
         return self._at_birth(self._breeder.mutate(program, rng, donor))
 
     def simplify(self, program: Program) -> Program:
-        act, bid = _bound(*map(folding.fold_tree, program))
-        return Program(act, collect(bid))
+        act, bid = map(collect_whole, _bound(*map(folding.fold_tree, program)))
+        return Program(_plan(act), collect(bid))
 
     def parts(self, program: Program) -> Iterator[Program]:
         yield from (Program(_plan(act), program.bid) for act in _lesser(program.act))

@@ -86,7 +86,7 @@ def test_the_stated_depth_works_and_deeper_is_refused():
             "(act (done))\n(bid (+ (* 1.5 (num-correct)) 0.5))",
         ),
         ("(act (if (< 1 2) (grab (- 3 1)) (done))) (bid (* h 5))", "(act (grab 2))\n(bid 0)"),
-        ("(act (grab 0) (grab 2) (drop 7)) (bid 1)", "(act (grab 0) (grab 2) (drop 7))\n(bid 1)"),
+        ("(act (grab (+ 2 (- (num-correct) 1)))) (bid 1)", "(act (grab (+ (num-correct) 1)))\n(bid 1)"),
     ],
 )
 def test_simplify(text, plain):
