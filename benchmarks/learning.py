@@ -21,13 +21,14 @@ class Task(NamedTuple):
     #: By size, how many instances to play.
     counts: dict[int, int]
     settings: dict[str, object]
+    first_seed: int = 101
 
 
 SOLVER: dict[str, object] = {"target": 1}  # a perfect validation cannot be beaten, so the run may end there
 HELPED = SOLVER | {"partial_reward": True, "top_senses": True}
 TASKS = {
     "sexpr": Task("sexpr", 300, 5, dict.fromkeys((2, 5, 10, 20, 50, 100, 200), 200), {}),
-    "post": Task("post", 600, 5, {5: 2000, 50: 1000, 200: 500, 1000: 200}, SOLVER),
+    "post": Task("post", 600, 5, {5: 2000, 50: 1000, 200: 500, 1000: 200}, SOLVER, first_seed=201),
     "production": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), SOLVER),
     "production-helped": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), HELPED),
 }
@@ -53,7 +54,7 @@ def measure(task: Task, preset: str | None, folder: Path, seed: int) -> list[flo
 
 @click.command(help=__doc__)
 @click.argument("name", type=click.Choice(list(TASKS)))
-@click.option("--first-seed", default=101, show_default=True, help="Tuning used only seeds below 100.")
+@click.option("--first-seed", type=int, help="[default: the task's, which tuning never used]")
 @click.option("--seeds", type=int, help="[default: the task's]")
 @click.option("--cpu-seconds", type=float, help="For each seed. [default: the task's]")
 @click.option("--preset")
@@ -62,7 +63,7 @@ def measure(task: Task, preset: str | None, folder: Path, seed: int) -> list[flo
 @click.option("--out", type=click.Path(path_type=Path), help="Keep the runs in this folder.")
 def main(
     name: str,
-    first_seed: int,
+    first_seed: int | None,
     seeds: int | None,
     cpu_seconds: float | None,
     preset: str | None,
@@ -72,7 +73,8 @@ def main(
 ) -> None:
     task = TASKS[name]
     task = task._replace(cpu_seconds=cpu_seconds or task.cpu_seconds, settings=task.settings | settings)
-    numbers = range(first_seed, first_seed + (seeds or task.seeds))
+    first = task.first_seed if first_seed is None else first_seed
+    numbers = range(first, first + (seeds or task.seeds))
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(jobs) as pool:
         results = list(pool.map(partial(measure, task, preset, out or Path(scratch)), numbers))
     medians, sizes = [median(column) for column in zip(*results, strict=True)], len(task.counts)

@@ -69,6 +69,8 @@ class Observation:
         """A role's name, and what its members do."""
         progress, work = self._progress, self._work
         if sale.after[STATUS] != RUNNING and sale.moves and getattr(sale.moves[-1].word, "final", True):
+            if progress and 2 * progress.gain(sale) > sale.before[SIZE] > 2:
+                return "building and closing", f"{progress.describe()} most of the way, and end the instance"
             return "closing", "end the instance"
         if progress and progress.gain(sale) > 0:
             return "building", progress.describe()

@@ -94,7 +94,7 @@ class Attempt:
             history.score, history.best = score, self._write(settled)
         self._add_row({"validation": score.mean, **{f"validation_{n}": s for n, s in score.sizes.items()}})
         life.judge(work, score.mean, population.level, cost)
-        if life.is_over(work, self._options.patience):
+        if life.is_over(work, self._options.patience, self._options.lifespan):
             history.earlier_work, history.life = history.earlier_work + work, Life(life.number + 1)
             self._begin_life(self._start.population)
         elif work == 0 and population.agents and not population.endowment:

@@ -14,5 +14,9 @@ class Training:
         "Restart a learner after this many steps without progress; 0 means never. One with a high score or a "
         "long rise behind it gets longer. Compiled, a second is about 2e8 steps.",
     )
+    lifespan: float = setting(
+        0.0,
+        "Past this many steps, a learner has only a third of the patience, whatever its score; 0 means never.",
+    )
     target: float = setting(0.0, "Stop when the validation score reaches this; 0 means never.", high=1)
     compiled: bool = setting(True, "Compile kernels. Uncompiled they give the same results, bounds-checked.")

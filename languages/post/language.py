@@ -22,6 +22,8 @@ class Post(RuleLanguage):
     name = "post"
     Options = PostOptions
     options: PostOptions
+    # A Post economy finds a general solver early in its life, or hardly ever.
+    suits = {**RuleLanguage.suits, "lifespan": 2.5e9}
     needs = ("text",)
     grammar = grammar("post")
     kernel = staticmethod(machine.run)

@@ -66,7 +66,8 @@ def test_prune_shrinks_a_learned_sexpr_economy():
 @pytest.mark.parametrize("name", ["hand-written", "sexpr", "post"])
 def test_explain_finds_clearing_building_and_closing_in_that_order(name):
     roles = hayek.explain(EXAMPLES / f"{name}.hayek", count=30).roles
-    assert [role.name for role in roles if role.name != "rearranging"] == ["clearing", "building", "closing"]
+    names = " and ".join(role.name for role in roles if role.name != "rearranging")
+    assert names == "clearing and building and closing"
     assert sum(role.win_share for role in roles) == pytest.approx(1)
 
 

@@ -55,17 +55,17 @@ def test_a_stalled_economy_is_restarted_and_the_best_is_kept():
     assert run.score.mean == pytest.approx(table.validation.max())
 
 
-def test_a_collapse_ends_a_life_sooner_than_a_plateau():
-    def waits(score):
+def test_a_collapse_or_old_age_ends_a_life_sooner_than_a_plateau():
+    def waits(score, lifespan=0):
         life = Life()
         life.judge(1000, 0.8, 10, 0)
         for work in range(1100, 3000, 100):
             life.judge(work, score, 10, 0)
-            if life.is_over(work, patience=200):
+            if life.is_over(work, patience=200, lifespan=lifespan):
                 return work
         return None
 
-    assert (waits(0.1), waits(0.8)) == (1400, 1700)
+    assert (waits(0.1), waits(0.8, lifespan=1200), waits(0.8)) == (1400, 1300, 1700)
 
 
 def test_training_stops_at_the_target(solver):
