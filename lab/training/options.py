@@ -16,7 +16,7 @@ class Training:
     )
     lifespan: float = setting(
         0.0,
-        "Past this many steps, a learner has only a third of the patience, whatever its score; 0 means never.",
+        "Past this many steps, a learner has a third of the patience, whatever its score; 0 means never.",
     )
     target: float = setting(0.0, "Stop when the validation score reaches this; 0 means never.", high=1)
     compiled: bool = setting(True, "Compile kernels. Uncompiled they give the same results, bounds-checked.")
