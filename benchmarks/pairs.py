@@ -13,7 +13,7 @@ LEARNS_BY = 0.1  # over the untrained economy
 
 
 @click.command(help=__doc__)
-@click.option("--cpu-seconds", default=20.0, show_default=True)
+@click.option("--cpu-seconds", default=12.0, show_default=True)
 @click.option("--seeds", default=3, show_default=True)
 @click.option("--size", default=4, show_default=True)
 def main(cpu_seconds: float, seeds: int, size: int) -> None:
@@ -25,7 +25,10 @@ def main(cpu_seconds: float, seeds: int, size: int) -> None:
         trained, untrained = [], []
         for seed in range(101, 101 + seeds):
             with tempfile.TemporaryDirectory() as scratch:
-                best = hayek.train(world, language, seed=seed, cpu_seconds=cpu_seconds, out=scratch).best
+                settings = {"seed": seed, "target": 1}
+                best = hayek.train(
+                    world, language, settings=settings, cpu_seconds=cpu_seconds, out=scratch
+                ).best
             trained.append(hayek.evaluate(best, size, 200).share)
             untrained.append(hayek.evaluate(best.untrained(), size, 200).share)
         learns = "yes" if median(trained) > median(untrained) + LEARNS_BY else "NO"
