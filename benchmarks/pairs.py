@@ -16,12 +16,13 @@ LEARNS_BY = 0.1  # over the untrained economy
 @click.option("--cpu-seconds", default=12.0, show_default=True)
 @click.option("--seeds", default=3, show_default=True)
 @click.option("--size", default=4, show_default=True)
-def main(cpu_seconds: float, seeds: int, size: int) -> None:
+@click.option("--world", "chosen", multiple=True, help="[default: all]")
+def main(cpu_seconds: float, seeds: int, size: int, chosen: tuple[str, ...]) -> None:
     worlds, languages = (
         [item["name"] for item in hayek.list_plugins()[kind]] for kind in ("worlds", "languages")
     )
     rows = []
-    for world, language in product(worlds, languages):
+    for world, language in product(chosen or worlds, languages):
         trained, untrained = [], []
         for seed in range(101, 101 + seeds):
             with tempfile.TemporaryDirectory() as scratch:
