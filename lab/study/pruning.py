@@ -18,6 +18,7 @@ from hayek.lab.study.trials import Trials
 
 TOLERANCE = 0.02
 COUNT = 400
+RARE_CASES = 6  # times the instances, where nothing may be lost: some rules matter once in a thousand
 EFFORT = 1.7e7  # steps of search for each of `count`: about half a minute in all
 
 
@@ -55,9 +56,9 @@ def prune(
     live = [result.size for result in before.sizes if result.solved]
     allowed = tolerance * len(sizes) / len(live)
 
-    trials = Trials(original, live, count, seed, "pruning")
-    search = Search(simplify(original), trials, allowed, note)
-    stages = [search.snapshot, *search.stages(EFFORT * count)]
+    effort, count = EFFORT * count, count * (RARE_CASES if before.share == 1 else 1)
+    search = Search(simplify(original), Trials(original, live, count, seed, "pruning"), allowed, note)
+    stages = [search.snapshot, *search.stages(effort)]
     note("checking on held-out instances")
     pruned = _last_sound(stages, Trials(original, live, 2 * count, seed, "held out"), allowed)
     return Pruning(pruned, before, evaluate(pruned, sizes, before.sizes[0].count, seed))
