@@ -15,7 +15,7 @@ from hayek.cli.output import print_table
 )
 @options.sizes
 @click.option(
-    "--count", default=400, show_default=True, help="Instances of each size; more is surer and slower."
+    "--count", default=1000, show_default=True, help="Instances of each size; more is surer and slower."
 )
 @options.seed
 @options.out

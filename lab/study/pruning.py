@@ -17,9 +17,9 @@ from hayek.lab.study.search import Search
 from hayek.lab.study.trials import Trials
 
 TOLERANCE = 0.02
-COUNT = 400
-RARE_CASES = 6  # times the instances, where nothing may be lost: some rules matter once in a thousand
-EFFORT = 1.7e7  # steps of search for each of `count`: about half a minute in all
+COUNT = 1000
+RARE_CASES = 4  # times the instances, where nothing may be lost: some rules matter once in a thousand
+EFFORT = 5e6  # steps of search for each of `count`: about half a minute in all
 
 
 @attrs.frozen
@@ -47,7 +47,7 @@ def prune(
         raise HayekError(f"tolerance is a share from 0 to 1, such as 0.02 for two points, not {tolerance}")
     original = load(run)
     sizes = checked_sizes(original.setup.world, size)
-    before = evaluate(original, sizes, max(1, checked_count(count) // 2), seed)
+    before = evaluate(original, sizes, max(1, checked_count(count) // 5), seed)
     if not before.solved:
         raise HayekError(
             f"{original.source} solves none of these instances, so no agent can be shown to matter"
@@ -60,19 +60,22 @@ def prune(
     search = Search(simplify(original), Trials(original, live, count, seed, "pruning"), allowed, note)
     stages = [search.snapshot, *search.stages(effort)]
     note("checking on held-out instances")
-    pruned = _last_sound(stages, Trials(original, live, 2 * count, seed, "held out"), allowed)
+    pruned = _last_sound(stages, Trials(original, live, count, seed, "held out"), allowed)
     return Pruning(pruned, before, evaluate(pruned, sizes, before.sizes[0].count, seed))
 
 
 def _last_sound(stages: list[Snapshot], trials: Trials, allowed: float) -> Snapshot:
-    """Steps back, further each time, until the loss is within `allowed` by a standard error."""
-    first, back = trials.play(stages[0]), 1
+    """Bisects for a late stage whose loss is within `allowed` by a standard error."""
+    first = trials.play(stages[0])
     if all(result.solved for result in first):
         allowed = 0
-    while back < len(stages):
-        changes = trials.changes(first, trials.play(stages[-back]))
+    sound, unsound, place = 0, len(stages), len(stages) - 1
+    while sound < place:
+        changes = trials.changes(first, trials.play(stages[place]))
         error = sqrt(sum(change**2 for change in changes))
         if -sum(changes) + error <= allowed + 1e-12 or min(changes) >= 0:
-            return stages[-back]
-        back *= 2
-    return stages[0]
+            sound = place
+        else:
+            unsound = place
+        place = (sound + unsound) // 2
+    return stages[sound]

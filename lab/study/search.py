@@ -21,19 +21,20 @@ class Search:
         self.snapshot, self._trials, self._note = start, trials, note
         self._record = trials.play(start)
         score = trials.score(self._record)
-        # Half, since the search fits these trials; and less where little is failed, since it would show.
-        self._floor, self._limit = score - min(allowed, 1 - score) / 2, 0.0
+        # A quarter, since the search fits these trials; and less where little is failed, since it would show.
+        self._floor, self._limit = score - min(allowed, 1 - score) / 4, 0.0
 
     def stages(self, effort: float) -> Iterator[Snapshot]:
+        """The safest steps come first, so that stepping back keeps them."""
+        start = self._trials.work
         steps = (
-            (self._drop_agents, 0.6),
-            (self._drop_dead_code, 0.25),
-            (self._drop_parts, 0.1),
-            (self._drop_agents, 0.05),
+            (self._drop_agents, 0),
+            (self._drop_dead_code, 0.3),
+            (self._drop_agents, 0.9),
+            (self._drop_parts, 1),
         )
-        self._limit = self._trials.work
         for step, share in steps:
-            self._limit += share * effort
+            self._limit = start + share * effort
             yield from step()
 
     @property
@@ -41,18 +42,18 @@ class Search:
         return self._trials.work >= self._limit
 
     def _drop_agents(self) -> Iterator[Snapshot]:
-        """Those that win least go first, many at a time while that works."""
+        """The least frequent winners go first, in batches while that works. The idle go even when time is up."""
         wins = self._trials.wins(self._record)
         waiting = sorted(
             (a.id for a in self.snapshot.agents if not a.pinned), key=lambda number: wins[number]
         )
-        batch = max(1, sum(not wins[number] for number in waiting))
+        batch = sum(not wins[number] for number in waiting) or max(1, len(waiting) // 4)
         while waiting and not (self._spent and wins[waiting[0]]):
             leaving = set(waiting[:batch])
             if self._accept([agent for agent in self.snapshot.agents if agent.id not in leaving], leaving):
                 yield self.snapshot
                 waiting = waiting[batch:]
-                batch = max(1, min(2 * batch, len(waiting) // 3))
+                batch = max(1, min(2 * batch, len(waiting) // 4))
             elif batch > 1:
                 batch //= 2
             else:
