@@ -19,7 +19,7 @@ from hayek.lab.study.trials import Trials
 TOLERANCE = 0.02
 COUNT = 1000
 RARE_CASES = 4  # times the instances, where nothing may be lost: some rules matter once in a thousand
-EFFORT = 5e6  # steps of search for each of `count`: about half a minute in all
+EFFORT = 1.2e7  # steps of search for each of `count`: about a minute in all
 
 
 @attrs.frozen

@@ -29,7 +29,7 @@ class Search:
         start = self._trials.work
         steps = (
             (self._drop_agents, 0),
-            (self._drop_dead_code, 0.3),
+            (self._drop_dead_code, 0.15),
             (self._drop_agents, 0.9),
             (self._drop_parts, 1),
         )
@@ -42,7 +42,7 @@ class Search:
         return self._trials.work >= self._limit
 
     def _drop_agents(self) -> Iterator[Snapshot]:
-        """The least frequent winners go first, in batches while that works. The idle go even when time is up."""
+        """Rare winners go first, in batches while that works. The idle go even when the effort is spent."""
         wins = self._trials.wins(self._record)
         waiting = sorted(
             (a.id for a in self.snapshot.agents if not a.pinned), key=lambda number: wins[number]
