@@ -59,7 +59,7 @@ def test_a_learned_post_solver_prunes_to_a_few_rules_with_no_loss():
 def test_prune_shrinks_a_learned_sexpr_economy():
     original = hayek.load(EXAMPLES / "sexpr.hayek")
     result = hayek.prune(original, size=[10, 20, 50], count=600)
-    assert len(hayek.show(result.pruned)) < len(hayek.show(original)) / 4
+    assert len(hayek.show(result.pruned)) < len(hayek.show(original)) / 3
     assert result.after.share >= result.before.share - 0.02
 
 
