@@ -1,44 +1,32 @@
 """Text to rules, checked against the world's senses and actions."""
 
 import re
-from functools import cache
-from typing import Any
 
-from lark import Token, Transformer
+from lark import Token
 
-from hayek.core.errors import Faults, unknown
+from hayek.core.errors import unknown
 from hayek.core.syntax import mistake, words_in
 from hayek.core.vocabulary import Action, Sense, Type, Vocabulary
 from hayek.core.words import read_value, read_word
 from hayek.languages.production.conditions import ANYTHING, Signatures, Test, family
-from hayek.languages.rules.language import read_rules
-from hayek.languages.rules.rule import MAX_TERMS, Phrase, Program, Rule, Term
+from hayek.languages.rules.reading import RuleReader, limit_terms
+from hayek.languages.rules.rule import Phrase, Rule, Term
 
 WORD = re.compile(r"'\S+|!?=|\*|(?:(?!!=)[^\s=*])+")
 VARIABLE = re.compile(r"\?\w+")
 
 
-class Reader(Transformer[Token, Any]):
-    rule = condition = list
-
+class Reader(RuleReader):
     def __init__(self, vocabulary: Vocabulary, signatures: Signatures) -> None:
-        super().__init__()
-        self._vocabulary, self._signatures = vocabulary, signatures
-        # A token is equal to its text, and most recur. Mistakes are not cached, so keep their place.
-        self._test, self._move = cache(self._read_test), cache(self._read_move)
+        super().__init__(vocabulary)
+        self._signatures = signatures
 
-    def start(self, rules: list[list[Any]]) -> Program:
-        return read_rules(rules, self._rule)
+    def _check(self, rule: Rule, parts: list[Token], arrow: Token, moves: list[Token]) -> None:
+        limit_terms(sum([len(test.terms) for test in rule.condition]), arrow)
+        if len(rule.condition) == len(parts) and len(rule.moves) == len(moves):
+            self._check_variables(rule, [*parts, *moves])
 
-    def _rule(self, tests: list[Token], arrow: Token, moves: list[Token], faults: Faults) -> Rule:
-        rule = Rule(tuple(faults.each(self._test, tests)), tuple(faults.each(self._move, moves)))
-        if sum([len(test.terms) for test in rule.condition]) > MAX_TERMS:
-            raise mistake(arrow, f"a condition may have {MAX_TERMS} terms at most")
-        if len(rule.condition) == len(tests) and len(rule.moves) == len(moves):
-            self._check_variables(rule, [*tests, *moves])
-        return rule
-
-    def _read_test(self, test: Token) -> Test:
+    def _read_part(self, test: Token) -> Test:
         words = words_in(test, WORD)
         if len(words) < 3 or words[-2] not in ("=", "!="):
             raise mistake(test, "expected a sense, then = or !=, then one value")

@@ -3,21 +3,17 @@
 import re
 from abc import abstractmethod
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from random import Random
 from typing import Any
 
-from lark import Token
-
-from hayek.core.errors import Faults, TextError
 from hayek.core.language import Language
-from hayek.core.syntax import mistake
 from hayek.core.vocabulary import Type, Vocabulary
 from hayek.languages.rules.machine import encode_phrase
 from hayek.languages.rules.moves import Mover, Moves, pick, spliced
 from hayek.languages.rules.options import SUITS, RuleOptions
-from hayek.languages.rules.rule import MAX_MOVES, MAX_RULES, Phrase, Program, Rule, Term
+from hayek.languages.rules.rule import Phrase, Program, Rule, Term
 
 Donor = Callable[[], Program]
 
@@ -173,21 +169,6 @@ class RuleLanguage(Language[Program]):
         condition, slots = self.encode_condition(rule)
         moves = [word for move in rule.moves for word in encode_phrase(move, slots)]
         return array("i", [2 + len(condition) + len(moves), len(condition), *condition, *moves]).tobytes()
-
-
-def read_rules(rules: Sequence[Sequence[Any]], read: Callable[[Any, Token, Any, Faults], Rule]) -> Program:
-    """Reads each (condition, arrow, moves) of a parse, and reports every mistake."""
-    faults, program = Faults(), []
-    for place, (condition, arrow, *moves) in enumerate(rules):
-        if place == MAX_RULES:
-            raise mistake(arrow, f"an agent may have {MAX_RULES} rules at most")
-        with faults.at(1):
-            if len(moves) > MAX_MOVES:
-                raise mistake(arrow, f"a rule may have {MAX_MOVES} actions at most")
-            program.append(read(condition, arrow, moves, faults))
-    if faults:
-        raise TextError(faults)
-    return tuple(program)
 
 
 def _inserted(program: Program, rule: Rule, rng: Random) -> Program:
