@@ -43,7 +43,7 @@ settings = click.option(
 
 
 def _unused(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
-    from hayek.lab.files import unused
+    from hayek.core.files import unused
 
     return path and str(unused(path))
 

@@ -1,7 +1,7 @@
 """Named, documented and checked settings: the fields of a plugin's attrs class."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -30,8 +30,12 @@ def setting(
     high: float = LARGEST,
     choices: tuple[str, ...] = (),
     decisive: bool = False,
+    converter: Callable[[V], V] | None = None,
 ) -> V:
-    """Declares an option. A `decisive` one changes how a saved population plays, so its file records it."""
+    """Declares an option. A `decisive` one changes how a saved population plays, so its file records it.
+
+    A `converter` may replace a value, such as a file's name with its contents. It also sees its own result.
+    """
 
     def check(_: object, field: "attrs.Attribute[Any]", value: Value) -> None:
         if choices and value not in choices:
@@ -40,7 +44,7 @@ def setting(
             raise HayekError(f"{field.name} must be from {low:g} to {high:g}, not {value}")
 
     metadata = {"doc": doc, "decisive": decisive, "choices": choices}
-    return attrs.field(default=default, validator=check, metadata=metadata)
+    return attrs.field(default=default, validator=check, converter=converter, metadata=metadata)
 
 
 def convert(name: str, given: object, kind: type) -> Value:

@@ -1,6 +1,6 @@
 """The words in which a world describes itself to any language."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from attrs import field, frozen
 from attrs.validators import max_len
 
+from hayek.core.errors import HayekError, unknown
 from hayek.core.state import Cells
 
 MAX_ARGUMENTS = 3
@@ -85,6 +86,7 @@ class Action:
     takes: tuple[Type, ...] = field(default=(), converter=_frozen, validator=max_len(MAX_ARGUMENTS))
     counted: bool = True  # towards the instance's limit
     final: bool = False  # it always ends the instance
+    tells: bool = False  # programs may test what it returns
 
 
 @frozen
@@ -129,6 +131,8 @@ class Vocabulary:
     actions: tuple[Action, ...] = field(converter=_frozen)
     senses: tuple[Sense, ...] = field(default=(), converter=_frozen)
     text: TextView | None = None
+    #: The moves that undo a move, as `str(move)` writes them: {"go left": ["go right"]}.
+    inverses: Mapping[str, Sequence[str]] = field(factory=dict, eq=False)
 
     @cached_property
     def words(self) -> tuple[Action | Sense, ...]:
@@ -148,6 +152,15 @@ class Vocabulary:
     def moves(self) -> tuple[Use, ...]:
         """Every action with every usual argument."""
         return tuple(use for action in self.actions for use in self._uses(action))
+
+    @cached_property
+    def undoing(self) -> dict[Use, tuple[Use, ...]]:
+        """`inverses`, as moves."""
+        moves = {str(move): move for move in self.moves}
+        for name, inverse in self.inverses.items():
+            if strange := [text for text in (name, *inverse) if text not in moves]:
+                raise HayekError(f"among the world's inverses: {unknown('move', strange[0], moves)}")
+        return {moves[name]: tuple(moves[text] for text in inverse) for name, inverse in self.inverses.items()}
 
     @cached_property
     def readings(self) -> tuple[Use, ...]:

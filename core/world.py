@@ -1,14 +1,18 @@
 """The World contract."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from hayek.core.course import Course
 from hayek.core.drawing import label, picture, tile
-from hayek.core.errors import HayekError
+from hayek.core.errors import Faults, HayekError, TextError
 from hayek.core.plugin import Plugin
 from hayek.core.state import HEADER, SOLVED, STATUS, State
 from hayek.core.vocabulary import Use, Vocabulary
+
+SAMPLED_SIZE = 100  # the sizes in one sample add up to about this
 
 
 class World(Plugin, ABC):
@@ -21,6 +25,8 @@ class World(Plugin, ABC):
     max_size: int = 1000
     #: Whether coming back to a state is ordinary play, so that no rule may forbid it.
     revisits: bool = False
+    #: What a reader of `eval` must know, such as that its instances are not new to the population.
+    caveat: str = ""
 
     def __init__(self, options: Any = None) -> None:
         self.options = self.Options() if options is None else options
@@ -28,6 +34,14 @@ class World(Plugin, ABC):
     @abstractmethod
     def deal(self, size: int, rng: Random) -> State:
         """A random instance, built with `new_state`. Size 1 should fall to luck: learning starts there."""
+
+    def course(self, level: int) -> Course | None:
+        """How training deals instances, from `level` on. None leaves it to the learner, which goes by size."""
+        return None
+
+    def sample(self, size: int, rng: Random) -> list[State]:
+        """The instances of one size in one round of validation."""
+        return [self.deal(size, rng) for _ in range(min(10, max(1, SAMPLED_SIZE // size)))]
 
     def worth(self, state: State) -> float:
         """The money that one of this instance's points is worth."""
@@ -41,9 +55,23 @@ class World(Plugin, ABC):
         """Named figures for a finished instance. Validation ranks by the first, which runs from 0 to 1."""
         return {"solved": float(state[STATUS] == SOLVED)}
 
+    def score(self, state: State) -> float:
+        return next(iter(self.measure(state).values()))
+
     def read(self, line: str) -> State:
         """An instance as users write it. Raises HayekError if it is malformed or impossible."""
         raise HayekError(f"the {self.name} world cannot read instances: it has no `read` method")
+
+    def read_all(self, text: str, source: str) -> list[State]:
+        """A file's instances, one a line. Blank lines and lines that begin with # are skipped."""
+        instances, faults = [], Faults()
+        for number, line in enumerate(text.split("\n"), 1):
+            if line.strip() and not line.lstrip().startswith("#"):
+                with faults.at(number):
+                    instances.append(self.read(line.strip()))
+        if faults:
+            raise TextError(faults, text, source)
+        return instances
 
     def write(self, state: State) -> str:
         """A state on one line."""
@@ -54,6 +82,10 @@ class World(Plugin, ABC):
 
     def write_move(self, move: Use) -> str:
         return str(move)
+
+    def write_moves(self, start: State, moves: Sequence[Use]) -> list[str]:
+        """For a world in which what a move is called depends on the state."""
+        return [self.write_move(move) for move in moves]
 
     def draw(self, state: State) -> str:
         """A state for the terminal."""

@@ -6,11 +6,11 @@ from typing import Any
 
 from attrs import frozen
 
-from hayek.core.errors import Fault, HayekError, TextError
+from hayek.core.errors import HayekError
 from hayek.core.state import State
 from hayek.core.vocabulary import Use
 from hayek.core.world import World
-from hayek.lab.files import Pathlike, read_text
+from hayek.core.files import Pathlike, read_text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.position import Position
@@ -54,21 +54,12 @@ def play(snapshot: Snapshot, instance: State) -> Solution:
     moves: list[Use] = []
     end = snapshot.policy.play(instance, moves)
     return Solution(
-        Position(world, instance), [world.write_move(move) for move in moves], Position(world, end)
+        Position(world, instance), world.write_moves(instance, moves), Position(world, end)
     )
 
 
 def read_instances(world: World, text: str, source: str) -> list[State]:
-    """One a line. Blank lines and lines that begin with # are skipped."""
-    instances, faults = [], []
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip() and not line.lstrip().startswith("#"):
-            try:
-                instances.append(world.read(line.strip()))
-            except HayekError as error:
-                faults.append(Fault(number, 1, str(error)))
-    if faults:
-        raise TextError(faults, text, source)
+    instances = world.read_all(text, source)
     if not instances:
         raise HayekError(f"{source} holds no instances")
     return instances

@@ -5,7 +5,7 @@ import math
 from hayek.core.market.books import Ledger
 from hayek.core.market.market import Market
 
-SOURCES = ("rewards", "by_hand")
+SOURCES = ("rewards", "by_hand", "minted")
 SINKS = ("first_bids", "premiums", "taxes", "rounding")
 
 #: The gap, as a share of all money that ever came in, that floating point may open between two closings.

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from hayek.core.economy.rules import Terms
-from hayek.core.market.books import NOBODY, RECENT
+from hayek.core.market.books import NOBODY, RECENT, Account
 from hayek.core.market.market import Market
 from hayek.core.population import SEED
 
@@ -23,12 +23,13 @@ class Nursery:
     def before_instance(self, auctions: float) -> None:
         """Steady births. Their debuts are spread over the `auctions` that the instance should last."""
         floor, random = self._market.floor, self._rng.random
+        living = floor.population
         for language, terms in enumerate(self._terms):
             if floor.endowment == 0:
                 self._create(language, NOBODY, NOBODY)
             # In a mixed market, a language with no rich agent would otherwise have no births ever again.
             elif terms.breeding == "steady" or len(self._terms) > 1:
-                for _ in range(int(terms.births + random())):
+                for _ in range(int(terms.births + terms.fertility * living + random())):
                     debut = int(random() * auctions)
                     self._create(language, self._sponsor(), self._recent_winner(language), debut)
 
@@ -57,16 +58,24 @@ class Nursery:
         accounts = market.tables.books.accounts
         child.id = self.last_id = self.last_id + 1
         child.newborn, child.born, child.debut = True, floor.now, debut
-        if parent_slot != NOBODY:
-            parent = accounts[parent_slot]
-            parent.wealth -= floor.endowment
-            child.parent, child.parent_slot = parent.id, parent_slot
-            child.wealth = child.stake = floor.endowment
-        elif floor.seed_wealth >= floor.endowment:
-            floor.seed_wealth -= floor.endowment
-            child.wealth = child.stake = floor.endowment
-        child.source = SEED if source_slot in (NOBODY, parent_slot) else accounts[source_slot].id
+        self._endow(child, parent_slot)
+        child.source = SEED if source_slot in (NOBODY, child.parent_slot) else accounts[source_slot].id
         floor.work += WORK_PER_BIRTH
+
+    def _endow(self, child: Account, parent_slot: int) -> None:
+        floor, accounts = self._market.floor, self._market.tables.books.accounts
+        stakes, stake = self._terms[child.language].stakes, floor.endowment
+        if parent_slot != NOBODY and stakes != "credit":
+            child.parent, child.parent_slot = accounts[parent_slot].id, parent_slot
+        if stakes == "minted":
+            self._market.ledger.minted += stake
+        elif child.parent != SEED:
+            accounts[parent_slot].wealth -= stake
+        elif stakes == "credit" or floor.seed_wealth >= stake:
+            floor.seed_wealth -= stake
+        else:
+            return
+        child.wealth = child.stake = stake
 
     def _is_rich(self, slot: int) -> bool:
         agent = self._market.tables.books.accounts[slot]

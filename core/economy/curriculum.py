@@ -4,24 +4,30 @@ from collections import defaultdict
 from random import Random
 from typing import Any
 
+from hayek.core.course import Course, Lesson
 from hayek.core.economy.rules import Rules
+from hayek.core.world import World
 
 
-class Curriculum:
-    def __init__(self, rules: Rules, largest: int, level: int) -> None:
-        self._rules = rules
-        self._largest = min(rules.max_size, largest)
+class Curriculum(Course):
+    def __init__(self, rules: Rules, world: World, level: int) -> None:
+        self._rules, self._world = rules, world
+        self._largest = min(rules.max_size, world.max_size)
         self.level = max(1, min(level, self._largest))
         # By size, the latest outcomes as bits. Sizes up to a given level start out as mastered.
         self._all = (1 << rules.window) - 1
         self._outcomes = defaultdict(int, dict.fromkeys(range(1, self.level), self._all))
 
-    def draw(self, rng: Random) -> int:
+    def draw(self, rng: Random) -> Lesson:
         top = min(2 + int(self._rules.reach * self.level), self._largest)
-        return 1 + int(rng.random() * top)
+        size = 1 + int(rng.random() * top)
+        return Lesson(size, self._world.deal(size, rng))
 
-    def record(self, size: int, solved: bool) -> None:
-        self._outcomes[size] = (self._outcomes[size] << 1 | solved) & self._all
+    def easiest(self, rng: Random) -> Lesson:
+        return Lesson(1, self._world.deal(1, rng))
+
+    def record(self, topic: int, solved: bool) -> None:
+        self._outcomes[topic] = (self._outcomes[topic] << 1 | solved) & self._all
         rules, level = self._rules, self.level
         here = self._success(level)
         if here > rules.promote_at and self._success(level + 1) > rules.promote_next:

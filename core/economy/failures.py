@@ -8,8 +8,9 @@ from collections import deque
 from random import Random
 from typing import Any
 
+from hayek.core.course import Lesson
 from hayek.core.economy.rules import Rules
-from hayek.core.state import SIZE, State
+from hayek.core.state import SIZE
 from hayek.core.world import World
 
 KEPT = 100
@@ -20,22 +21,28 @@ class Failures:
     def __init__(self, world: World, rules: Rules) -> None:
         self._share, self._all_sizes = rules.replay, rules.replay_sizes == "all"
         self._world = repr(world.options)
-        self._instances: deque[State] = deque(maxlen=KEPT if rules.replay else 0)
+        self._lessons: deque[Lesson] = deque(maxlen=KEPT if rules.replay else 0)
 
-    def add(self, instance: State, level: int) -> None:
-        if level >= (SECURE_LEVEL if self._all_sizes else instance[SIZE]):
-            self._instances.append(instance)
+    def add(self, lesson: Lesson, level: int) -> None:
+        if level >= (SECURE_LEVEL if self._all_sizes else lesson.topic):
+            self._lessons.append(lesson)
 
-    def draw(self, rng: Random) -> State | None:
+    def draw(self, rng: Random) -> Lesson | None:
         """While there are few, they are seldom dealt, so that no agent can live off one."""
-        if not self._instances or rng.random() >= self._share:
+        if not self._lessons or rng.random() >= self._share:
             return None
         place = int(rng.random() * KEPT)
-        return self._instances[place] if place < len(self._instances) else None
+        return self._lessons[place] if place < len(self._lessons) else None
 
     def memory(self) -> dict[str, Any]:
-        return {"world": self._world, "instances": [instance.tolist() for instance in self._instances]}
+        return {
+            "world": self._world,
+            "topics": [lesson.topic for lesson in self._lessons],
+            "instances": [lesson.instance.tolist() for lesson in self._lessons],
+        }
 
     def restore(self, memory: dict[str, Any]) -> None:
         if memory["world"] == self._world:
-            self._instances.extend(array("i", cells) for cells in memory["instances"])
+            instances = [array("i", cells) for cells in memory["instances"]]
+            topics = memory.get("topics", [instance[SIZE] for instance in instances])
+            self._lessons.extend(map(Lesson, topics, instances))

@@ -16,10 +16,10 @@ from hayek.core.economy.tally import Tally, accounts_report
 from hayek.core.learner import Learner, Setup
 from hayek.core.market.books import RECENT, Tariff
 from hayek.core.market.frozen import AUCTIONS_PER_CALL, FrozenMarket
-from hayek.core.market.market import Market
+from hayek.core.market.market import Bidding, Market
 from hayek.core.plugin import hookimpl
 from hayek.core.population import Agent, Population
-from hayek.core.state import SIZE, SOLVED, STATUS
+from hayek.core.state import SOLVED, STATUS
 
 WORK_PER_INSTANCE = 3000
 
@@ -37,13 +37,13 @@ class Economy(Learner):
         self.terms: list[Terms] = [setup.terms[language.name] for language in setup.languages]
         self.market = _open_market(setup, self.terms, start)
         self.rng = Random(seed)
-        self.curriculum = Curriculum(self.rules, setup.world.max_size, start.level)
+        self.curriculum = setup.world.course(start.level) or Curriculum(self.rules, setup.world, start.level)
         ids = [max(agent.id, agent.parent, agent.source) for agent in start.agents]
         self.nursery = Nursery(self.market, self.terms, self.rng, max(ids, default=0))
         self.failures = Failures(setup.world, self.rules)
         self.tally = Tally()
         self._start = start
-        self._auctions: defaultdict[int, float] = defaultdict(float)  # by size, how many are usual
+        self._auctions: defaultdict[int, float] = defaultdict(float)  # by topic, how many are usual
         if memory is None:
             self._begin(start)
         else:
@@ -52,18 +52,17 @@ class Economy(Learner):
         self.market.engine.census(0)
 
     def train(self, explore: bool = True) -> None:
-        market, floor = self.market, self.market.floor
+        market, floor, course = self.market, self.market.floor, self.curriculum
         # Until money has been earned, only the easiest instances can be solved, and children are free.
         funded = floor.endowment > 0
         retried = self.failures.draw(self.rng) if funded else None
-        instance = retried or market.world.deal(self.curriculum.draw(self.rng) if funded else 1, self.rng)
-        size = instance[SIZE]
+        topic, instance = lesson = retried or (course.draw if funded else course.easiest)(self.rng)
         quiet = funded and (not explore or self.rng.random() < self.rules.quiet_share)
         rewards, last_id = market.ledger.rewards, self.nursery.last_id
 
         market.open(instance)
         if not quiet:
-            self.nursery.before_instance(self._auctions[size])
+            self.nursery.before_instance(self._auctions[topic])
         self._solve(breed=funded and not quiet and self.nursery.each_auction)
         payoff = market.ledger.rewards - rewards
         if payoff > floor.endowment:
@@ -75,11 +74,11 @@ class Economy(Learner):
 
         solved = market.tables.books.state[STATUS] == SOLVED
         if not retried and (quiet or (self.rules.quiet_share == 0 and not floor.newborn_won)):
-            self.curriculum.record(size, solved)
+            course.record(topic, solved)
             if not solved:
-                self.failures.add(instance, self.curriculum.level)
-        if solved:
-            self._auctions[size] += 0.1 * (floor.auctions - self._auctions[size])
+                self.failures.add(lesson, course.level)
+        if payoff:
+            self._auctions[topic] += 0.1 * (floor.auctions - self._auctions[topic])
         self._count(solved, payoff, self.nursery.last_id - last_id)
 
     def _solve(self, breed: bool) -> None:
@@ -116,8 +115,7 @@ class Economy(Learner):
 
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> FrozenMarket:
-        revisits = setup.options.revisits or setup.world.revisits
-        return FrozenMarket(setup, population, revisits, setup.options.ties == "record")
+        return FrozenMarket(setup, population, _bidding(setup))
 
     @classmethod
     def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
@@ -179,11 +177,17 @@ class Economy(Learner):
         self.rng.setstate((version, tuple(words), gauss))
 
 
+def _bidding(setup: Setup) -> Bidding:
+    rules = setup.options
+    revisits = rules.revisits or setup.world.revisits
+    return Bidding(revisits, rules.overruns, rules.closers_yield, rules.ties != "oldest", rules.ties == "shortest")
+
+
 def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:
-    market, rules = Market(setup), setup.options
+    market, rules = Market(setup, _bidding(setup)), setup.options
     floor = market.floor
-    floor.revisits = rules.revisits or setup.world.revisits
-    floor.ties_by_record, floor.record_rate = rules.ties == "record", rules.record_rate
+    floor.record_rate = rules.record_rate
+    floor.pays_second, floor.gets_second = rules.price != "first", rules.price == "conserving"
     floor.void_premiums, floor.epsilon = rules.void_premiums, rules.epsilon
     floor.profit_share, floor.endowment = rules.profit_share, start.endowment
     for tariff, own in zip(market.tables.books.tariffs, terms, strict=True):

@@ -12,13 +12,24 @@ class Rules:
     revisits: bool = setting(
         False, "Let a plan bid although it ends in a state that this instance has been in.", decisive=True
     )
+    overruns: bool = setting(True, "Let a plan bid although it passes the limit on actions.", decisive=True)
+    closers_yield: bool = setting(
+        False, "At equal bids, a plan that ends the instance loses to one that does not.", decisive=True
+    )
     ties: str = setting(
         "record",
-        "Who wins at equal bids: the `oldest`, or the one with the better `record` of being outbid next.",
-        choices=("record", "oldest"),
+        "Who wins at equal bids: the `oldest`; the one with the better `record` of being outbid next; or the "
+        "`shortest` plan, even a newborn's.",
+        choices=("record", "oldest", "shortest"),
         decisive=True,
     )
     record_rate: float = setting(0.03, "How fast an agent's record follows its latest wins.", high=1)
+    price: str = setting(
+        "first",
+        "`first`: the winner pays its bid to the seller. `second`: it pays the next bid, and the seller still "
+        "gets the highest, out of new money. `conserving`: the next bid is both paid and received.",
+        choices=("first", "second", "conserving"),
+    )
     void_premiums: bool = setting(
         True, "When a newborn wins, pay the seller only the best established bid, and destroy the rest."
     )
@@ -60,9 +71,15 @@ class Terms:
         "`births` an instance, mutants of recent winners, paid for by a rich agent or else by Seed.",
         choices=("rich", "steady"),
     )
+    stakes: str = setting(
+        "parent",
+        "Who pays for a newborn: its `parent`; Seed, on `credit` if need be; or nobody, for it is `minted`.",
+        choices=("parent", "credit", "minted"),
+    )
     births: float = setting(
         0.5, "Births an instance, on average, under steady breeding or in a mixed market.", high=10**4
     )
+    fertility: float = setting(0.0, "Further steady births an instance, for each living agent.", high=100)
     random_share: float = setting(0.0, "The share of children that are random code, not mutants.", high=1)
     grace: int = setting(1, "How many instances a newborn has in which to win an auction.", low=1)
     idle: int = setting(0, "An agent dies after this many instances without a win; 0 means never.")
@@ -72,6 +89,8 @@ class Terms:
 
 PAPER: dict[str, Value] = {
     "revisits": True,
+    "overruns": True,
+    "closers_yield": False,
     "ties": "oldest",
     "void_premiums": False,
     "quiet_share": 0.0,
@@ -80,6 +99,7 @@ PAPER: dict[str, Value] = {
     "tax": 1e-6,
     "action_tax": 0.0,
     "breeding": "rich",
+    "stakes": "parent",
     "random_share": 0.0,
     "grace": 1,
     "idle": 0,

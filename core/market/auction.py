@@ -8,6 +8,7 @@ from hayek.core.market.books import (
     NO_MOVE,
     NOBODY,
     NOT_ASKED,
+    OVERRAN,
     REVISITED,
     UNPRICED,
     Account,
@@ -41,11 +42,11 @@ def trade(run: RunAny, books: Books, count: int) -> int:
         floor.owner_stalled = floor.newborn_won = False
         forget_visits(books)
     for _ in range(count):
-        winner, bid, established = auction(run, books)
+        winner, bid, second, established = auction(run, books)
         if winner == NOBODY:
             return 0
         if not floor.frozen:
-            pay(books, winner, bid, established)
+            pay(books, winner, bid, second, established)
         hand_over(books, winner, bid)
         if state[STATUS] == RUNNING and floor.auctions >= state[AUCTIONS]:
             state[STATUS] = EXHAUSTED
@@ -55,21 +56,21 @@ def trade(run: RunAny, books: Books, count: int) -> int:
 
 
 @kernel
-def auction(run: RunAny, books: Books) -> tuple[int, float, float]:
-    """Returns the winner's slot, its bid, and the best bid of an agent that is not newborn."""
+def auction(run: RunAny, books: Books) -> tuple[int, float, float, float]:
+    """Returns the winner's slot, its bid, the next bid, and the best bid of an agent that is not newborn."""
     floor, state, trial = books.floor[0], books.state, books.trial
     here = digest(books, state)
     visit(books, here)
     dice = here + floor.now * 7919 + floor.auctions
-    leader, best, priced, established = NOBODY, -1.0, -1.0, 0.0
+    leader, best, second, priced, established = NOBODY, -1.0, 0.0, -1.0, 0.0
     copy(trial, state, 0, state[SCENERY])
 
     for place in range(floor.population):
         slot = books.order[place]
         agent = books.accounts[slot]
-        agent.offer = NOT_ASKED
+        agent.offer, agent.closes, agent.length = NOT_ASKED, False, 0
         ceiling = ceiling_of(floor, agent, priced)
-        if ceiling < 0 or not (floor.thorough or outbids(books, agent, ceiling, leader, best)):
+        if ceiling < 0 or not (matters(floor, ceiling, second) or outbids(books, agent, ceiling, leader, best)):
             continue
 
         trial[DICE] = (dice + agent.id * 104729) & 0x7FFFFFFF
@@ -82,17 +83,28 @@ def auction(run: RunAny, books: Books) -> tuple[int, float, float]:
 
         bid = min(wanted, ceiling) if agent.price == COMPUTED else ceiling
         agent.offer = bid if wanted >= 0 else ABSTAINED
-        leads = wanted >= 0 and outbids(books, agent, bid, leader, best)
+        agent.closes, agent.length = trial[STATUS] != RUNNING, trial[SPENT] - state[SPENT]
+        if trial[STATUS] == EXHAUSTED and not floor.overruns:
+            agent.offer = OVERRAN
+        leads = agent.offer >= 0 and outbids(books, agent, bid, leader, best)
         # Hashing is dear, so only a bid that matters is checked.
-        if (leads or floor.thorough) and revisits(books):
+        if (leads or matters(floor, agent.offer, second)) and revisits(books):
             agent.offer = REVISITED
         elif leads:
-            leader, best = slot, bid
+            leader, best, second = slot, bid, max(best, second)
             priced = priced if agent.price == UNPRICED else bid
             established = established if agent.newborn else bid
             copy(books.leading, trial, 0, max(trial[SCENERY], trial[LOG]))
+        else:
+            second = max(second, agent.offer)
         copy(trial, state, 0, state[SCENERY])
-    return leader, best, established
+    return leader, best, second, established
+
+
+@kernel
+def matters(floor: Floor, bid: float, second: float) -> bool:
+    """Whether a bid must be found out although it does not lead."""
+    return floor.thorough or (floor.pays_second and bid > second)
 
 
 @kernel
@@ -111,10 +123,14 @@ def outbids(books: Books, agent: Account, bid: float, leader: int, best: float) 
     if bid != best:
         return bid > best
     floor, rival = books.floor[0], books.accounts[leader]
+    if floor.closers_yield and agent.closes != rival.closes:
+        return rival.closes
+    stalled = floor.auctions > 0 and bid <= floor.last_bid
+    if floor.ties_by_length and not stalled and agent.length != rival.length:
+        return agent.length < rival.length
     if agent.newborn != rival.newborn:
         return rival.newborn
     if floor.ties_by_record:
-        stalled = floor.auctions > 0 and bid <= floor.last_bid
         mine = agent.record_after_stall if stalled else agent.record_after_raise
         theirs = rival.record_after_stall if stalled else rival.record_after_raise
         if mine != theirs:
@@ -131,7 +147,7 @@ def revisits(books: Books) -> bool:
 
 
 @kernel
-def pay(books: Books, slot: int, bid: float, established: float) -> None:
+def pay(books: Books, slot: int, bid: float, second: float, established: float) -> None:
     """The winner pays the last owner, and collects what its actions earn."""
     floor, ledger, winner = books.floor[0], books.ledger[0], books.accounts[slot]
     if winner.price == UNPRICED:
@@ -143,14 +159,18 @@ def pay(books: Books, slot: int, bid: float, established: float) -> None:
     books.tariffs[winner.language].wins += 1
     floor.newborn_won = floor.newborn_won or winner.newborn
 
-    credit(winner, -bid)
+    price = second if floor.pays_second else bid
+    credit(winner, -price)
     if floor.owner == NOBODY:
-        ledger.first_bids += bid
+        ledger.first_bids += price
     else:
         seller = books.accounts[floor.owner]
-        proceeds = established if floor.void_premiums and winner.newborn else bid
+        proceeds = second if floor.gets_second else bid
+        if floor.void_premiums and winner.newborn:
+            proceeds = min(proceeds, established)
         credit(seller, proceeds)
-        ledger.premiums += bid - proceeds
+        ledger.premiums += max(0.0, price - proceeds)
+        ledger.minted += max(0.0, proceeds - price)
         if floor.ties_by_record and not winner.newborn:
             keep_record(floor, seller, bid)
 

@@ -14,7 +14,7 @@ RECENT = 256  # winners of rewarded instances that are remembered
 COMPUTED, UNPRICED = math.inf, -1.0
 
 # Offers that are not bids.
-NOT_ASKED, NO_MOVE, ABSTAINED, REVISITED = -1.0, -2.0, -3.0, -4.0
+NOT_ASKED, NO_MOVE, ABSTAINED, REVISITED, OVERRAN = -1.0, -2.0, -3.0, -4.0, -5.0
 
 
 @record
@@ -31,6 +31,8 @@ class Account(Record):
     newborn: bool
     pinned: bool
     won: bool  # in this instance
+    closes: bool  # its latest plan ends the instance
+    length: int  # that plan's counted actions
     record_after_raise: float
     record_after_stall: float
     stake: float
@@ -66,6 +68,7 @@ class Ledger(Record):
     # Sources
     rewards: float
     by_hand: float  # net, so negative where a person took more than they gave
+    minted: float  # under rules that do not conserve money
     # Sinks
     first_bids: float  # paid to the world, which sells each instance
     premiums: float  # what newborns bid above every established agent
@@ -79,8 +82,13 @@ class Floor(Record):
     frozen: bool
     thorough: bool  # ask even those who cannot win
     revisits: bool
+    overruns: bool
+    closers_yield: bool
     ties_by_record: bool
+    ties_by_length: bool
     void_premiums: bool
+    pays_second: bool
+    gets_second: bool
     record_rate: float
     epsilon: float
     profit_share: float

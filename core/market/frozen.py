@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hayek.core.learner import Policy, Setup
 from hayek.core.market.books import UNPRICED
-from hayek.core.market.market import Market
+from hayek.core.market.market import Bidding, Market
 from hayek.core.population import Population
 from hayek.core.state import EXHAUSTED, POINTS, STATUS, State
 from hayek.core.vocabulary import Use
@@ -27,10 +27,9 @@ class Sale(NamedTuple):
 
 
 class FrozenMarket(Policy):
-    def __init__(self, setup: Setup, population: Population, revisits: bool, ties_by_record: bool) -> None:
-        self.market = Market(setup)
-        floor = self.market.floor
-        floor.frozen, floor.revisits, floor.ties_by_record = True, revisits, ties_by_record
+    def __init__(self, setup: Setup, population: Population, bidding: Bidding) -> None:
+        self.market = Market(setup, bidding)
+        self.market.floor.frozen = True
         self.market.load(agent for agent in population.agents if not agent.newborn)
         for account in self.market.accounts():
             if account.price == UNPRICED:

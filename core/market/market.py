@@ -4,7 +4,7 @@ import ctypes
 import struct
 from array import array
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from hayek.core.errors import HayekError
 from hayek.core.kernels.linking import LOG_ENTRY
@@ -21,11 +21,23 @@ WORD = 4
 UNCOUNTED_MOVES = 10_000  # room in the log for one plan, beyond the limit on counted actions
 
 
+class Bidding(NamedTuple):
+    """The rules that decide who wins an auction."""
+
+    revisits: bool = True
+    overruns: bool = True
+    closers_yield: bool = False
+    ties_by_record: bool = False
+    ties_by_length: bool = False
+
+
 class Market:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, bidding: Bidding) -> None:
         self.world, self.languages = setup.world, setup.languages
         self.tables = Tables(len(setup.languages))
         self.floor, self.ledger = self.tables.books.floor[0], self.tables.books.ledger[0]
+        for rule, holds in bidding._asdict().items():
+            setattr(self.floor, rule, holds)
         self.programs: list[Any] = []  # by slot
         self.engine = Engine(setup, self.tables, self.programs)
         self._codes: list[bytes] = []  # by slot

@@ -12,7 +12,7 @@ from hayek.core.syntax import Parser
 from hayek.grammars import grammar
 from hayek.lab.populations.layout import HEADER_WORDS, Entry
 
-MAX_LINE = 10_000
+MAX_LINE = 500_000  # a world's line may hold a deck of puzzles
 
 #: An agent line's settings, in the order in which they are written.
 AGENT_FIELDS: dict[str, type] = {

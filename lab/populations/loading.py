@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hayek.core.errors import HayekError
-from hayek.lab.files import Pathlike, read_text, unused, write_text
+from hayek.core.files import Pathlike, read_text, unused, write_text
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_population

@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hayek.lab.evaluation import COUNT, Sizes, evaluate
-from hayek.lab.files import Pathlike, unused, write_text
+from hayek.core.files import Pathlike, unused, write_text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_agent

@@ -8,7 +8,7 @@ import attrs
 from cattrs import structure, unstructure
 
 from hayek.core.errors import HayekError
-from hayek.lab.files import write_text
+from hayek.core.files import write_text
 from hayek.lab.training.attempt import History
 from hayek.lab.training.budget import Budget, Spent
 

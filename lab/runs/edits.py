@@ -6,7 +6,7 @@ from itertools import count
 import attrs
 
 from hayek.core.errors import HayekError
-from hayek.lab.files import read_text, write_text
+from hayek.core.files import read_text, write_text
 from hayek.lab.populations.loading import BEST, load
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot

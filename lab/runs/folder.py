@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hayek.core.errors import HayekError
-from hayek.lab.files import UNFINISHED, write_text
+from hayek.core.files import UNFINISHED, write_text
 from hayek.lab.populations.loading import BEST
 from hayek.lab.runs.checkpoint import Checkpoint, digest, read_checkpoint, write_checkpoint
 from hayek.lab.runs.metrics import write_metrics

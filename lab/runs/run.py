@@ -9,7 +9,7 @@ from pathlib import Path
 import attrs
 
 from hayek.core.errors import HayekError
-from hayek.lab.files import Pathlike, read_text
+from hayek.core.files import Pathlike, read_text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot

@@ -6,7 +6,7 @@ import attrs
 
 from hayek.core.errors import Fault, TextError
 from hayek.core.population import Agent
-from hayek.lab.files import Pathlike, read_text, write_text
+from hayek.core.files import Pathlike, read_text, write_text
 from hayek.lab.populations.loading import Source, load, locate
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot

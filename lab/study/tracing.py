@@ -12,7 +12,7 @@ from hayek.core.market.frozen import Sale
 from hayek.core.population import Agent
 from hayek.core.state import SOLVED, STATUS, State
 from hayek.lab.evaluation import checked_sizes, deal
-from hayek.lab.files import Pathlike, read_text
+from hayek.core.files import Pathlike, read_text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.position import Position
@@ -105,7 +105,7 @@ def trace(
                 winner=sale.winner,
                 bid=sale.bid,
                 seller=last.winner if last else None,
-                actions=[world.write_move(move) for move in sale.moves],
+                actions=world.write_moves(sale.before, sale.moves),
                 reward=sale.reward,
                 profit=sale.reward - sale.bid,
                 runners_up=sorted(rivals, key=lambda rival: (-rival[1], rival[0]))[:runners_up],

@@ -7,12 +7,11 @@ from statistics import fmean
 from attrs import frozen
 
 from hayek.core.learner import Policy
-from hayek.core.state import SPENT
+from hayek.core.state import SPENT, State
 from hayek.core.world import World
 
 ROUNDS = 12  # each plays a few instances of every size
 PERFECT_ROUNDS = 150  # a population with no failure yet plays on, to tell it from a nearly perfect one
-BLOCKS_A_ROUND = 100  # a size's instances in one round add up to about this
 
 
 @frozen
@@ -35,13 +34,16 @@ def validate(world: World, policy: Policy, seed: int, rival: float) -> Generator
     """Yields after each instance, so that the caller can stop. Every call plays the same instances."""
     results: dict[int, list[float]] = {size: [] for size in world.sizes}
     actions = []
+    ends: dict[bytes, State] = {}  # a frozen policy would play an instance the same way again
     for played in range(1, PERFECT_ROUNDS + 1):
         hopeless = 0
         for size, outcomes in results.items():
             rng = Random(f"validation {seed} {size} {played}")
-            for _ in range(min(10, max(1, BLOCKS_A_ROUND // size))):
-                state = policy.play(world.deal(size, rng))
-                outcomes.append(next(iter(world.measure(state).values())))
+            for instance in world.sample(size, rng):
+                if (key := instance.tobytes()) not in ends:
+                    ends[key] = policy.play(instance)
+                state = ends[key]
+                outcomes.append(world.score(state))
                 actions.append(state[SPENT] / size)
                 yield
             hopeless = 0 if any(outcomes) else hopeless + 1

@@ -3,7 +3,7 @@
 import math
 
 from hayek.languages.sexpr.folding import ZERO, fold
-from hayek.languages.sexpr.tree import ADD, DIVIDE, FOR, MULTIPLY, RANDOM, REAL, SUBTRACT, H, Node, real
+from hayek.languages.sexpr.tree import ADD, DIVIDE, FOR, IMPURE, MULTIPLY, REAL, SUBTRACT, H, Node, real
 
 #: Coefficients by term. The constant's term is ONE.
 Sum = dict[Node, float]
@@ -17,7 +17,7 @@ def collect(bid: Node) -> Node:
     """Leaves tests and arguments alone: there a last digit, rounded another way, can change the outcome."""
     if bid.op.name == "if":
         return fold(bid.op, (bid.args[0], *map(collect, bid.args[1:])))
-    if bid.holds & RANDOM or any(node.op is REAL and abs(node.value) > LARGEST_EXACT for node in bid.walk()):
+    if bid.holds & IMPURE or any(node.op is REAL and abs(node.value) > LARGEST_EXACT for node in bid.walk()):
         return bid
     terms = _sum(bid)
     if not all(map(math.isfinite, terms.values())):

@@ -33,7 +33,8 @@ def encode(program: Program) -> bytes:
 
 def _code(node: Node) -> bytes:
     if node.code is None:
-        node.code = _call(node) if node.op.word else _EMITTERS[node.op.name](node)
+        op = node.op
+        node.code = _call(node) if op.word else _sum(node, *op.digit) if op.digit else _EMITTERS[op.name](node)
     return node.code
 
 
@@ -73,6 +74,13 @@ def _loop(node: Node) -> bytes:
     if not test.holds:  # the same at every turn, so once will do
         return _code(test) + _word(machine.SIZE_IF)
     return _word(machine.BEGIN_LOOP) + _code(test) + _pair(machine.REPEAT, -2 - len(_code(test)) // WORD)
+
+
+def _sum(node: Node, place: int, base: int) -> bytes:
+    if not node.args:
+        return _triple(machine.LOAD_DIGIT, place, base)
+    turn = _code(node.args[0]) + _triple(machine.ADD_UP, place, base)
+    return _triple(machine.BEGIN_SUM, place, base) + turn + _word(-1 - len(turn) // WORD)
 
 
 _EMITTERS: dict[str, Callable[[Node], bytes]] = {

@@ -10,7 +10,7 @@ from hayek.languages.sexpr.tree import (
     FALSE,
     FREE_H,
     NOT,
-    RANDOM,
+    IMPURE,
     REAL,
     TRUE,
     TRUTH,
@@ -123,8 +123,8 @@ def _branch(op: Operator, args: Args) -> Node | None:
 
 
 def _predictable(*nodes: Node) -> bool:
-    """Dropping a throw of the dice would shift the later ones."""
-    return not any(node.holds & RANDOM for node in nodes)
+    """Dropping an action would show, and dropping a throw of the dice would shift the later ones."""
+    return not any(node.holds & IMPURE for node in nodes)
 
 
 _RULES: dict[str, Callable[[Operator, Args], Node | None]] = {

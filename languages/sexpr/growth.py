@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from random import Random
 
+from hayek.core.vocabulary import Action
 from hayek.languages.sexpr import tree
 from hayek.languages.sexpr.lexicon import Lexicon
 from hayek.languages.sexpr.options import SExpressionOptions
@@ -44,7 +45,7 @@ class Gardener:
             self._leaves[kind] += [None] * (CONSTANT_WEIGHT if kind == NUMBER else 1)
         for op in lexicon.operators:
             copies = [op] * _weight(op, options)
-            if not op.takes or (op.word and op.gives == VOID):
+            if not op.takes or _is_action(op):
                 self._leaves[op.gives] += copies
             if op.takes:
                 self._branches[op.gives] += copies
@@ -55,7 +56,7 @@ class Gardener:
         random, branches = rng.random, self._branches[kind]
         if branches and random() < self._expansion[depth]:
             op = branches[int(random() * len(branches))]
-            if op.word and kind == VOID and random() < self._plain_arguments:
+            if _is_action(op) and random() < self._plain_arguments:
                 return self._plain(op, rng)
             return self._build(op, tuple([self.grow(wanted, depth + 1, rng) for wanted in op.takes]))
         leaves = self._leaves[kind]
@@ -79,6 +80,10 @@ class Gardener:
 
     def _plain(self, op: Operator, rng: Random) -> Node:
         return Node(op, tuple([usual[int(rng.random() * len(usual))] for usual in self.usual[op]]))
+
+
+def _is_action(op: Operator) -> bool:
+    return isinstance(op.word, Action)
 
 
 def _weight(op: Operator, options: SExpressionOptions) -> int:

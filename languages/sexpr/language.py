@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
+from hayek.core.inverses import Inverter
 from hayek.core.language import Language
 from hayek.core.vocabulary import Vocabulary
 from hayek.grammars import grammar
@@ -32,7 +33,8 @@ class SExpressions(Language[Program]):
         super().__init__(vocabulary, options)
         self.lexicon = Lexicon(vocabulary)
         build = folding.fold if self.options.simplify_births else folding.flatten
-        self._breeder = Breeder(Gardener(self.lexicon, self.options, build), self.options, build)
+        gardener = Gardener(self.lexicon, self.options, build)
+        self._breeder = Breeder(gardener, Inverter(vocabulary, self.lexicon.step), self.options, build)
 
     def transformer(self) -> Reader:
         return Reader(self.lexicon)

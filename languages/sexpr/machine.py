@@ -19,7 +19,9 @@ from hayek.languages.sexpr.tree import MAX_DEPTH
     JUMP, JUMP_IF, JUMP_UNLESS, REPEAT,
     # With a word's number and arity after it
     CALL,
-) = range(-25, 0)  # fmt: skip
+    # With a digit's place value and base after them; the last has a distance too
+    LOAD_DIGIT, BEGIN_SUM, ADD_UP,
+) = range(-28, 0)  # fmt: skip
 
 STACK = MAX_ARGUMENTS * MAX_DEPTH
 LARGEST_BID = 1e9
@@ -29,7 +31,7 @@ FAR = 1_000_000  # stands for any argument that is too large, or not a number
 @kernel
 def run(call: Call, code: Cells, pc: int, state: Cells) -> tuple[float, int]:
     stack, top = reals(STACK), 0
-    value, h, steps = 0.0, 0, 0
+    value, h, digits, steps = 0.0, 0, 0, 0
     turns = 100 + 4 * state[SIZE]  # for all loops together
     while True:
         op = code[pc]
@@ -97,6 +99,21 @@ def run(call: Call, code: Cells, pc: int, state: Cells) -> tuple[float, int]:
                 h, pc = h + 1, pc + 1 + code[pc]
             else:
                 value, h, top, pc = h + value, int(stack[top - 1]), top - 1, pc + 1
+
+        elif op == LOAD_DIGIT:
+            value, pc = digits // code[pc] % code[pc + 1] * 1.0, pc + 2
+        elif op == BEGIN_SUM:
+            stack[top], stack[top + 1], top = digits * 1.0, 0.0, top + 2
+            digits, pc = digits - digits // code[pc] % code[pc + 1] * code[pc], pc + 2
+        elif op == ADD_UP:
+            turns -= 1
+            if turns < 0:
+                return ABSTAIN, steps
+            stack[top - 1] += value
+            if digits // code[pc] % code[pc + 1] + 1 < code[pc + 1]:
+                digits, pc = digits + code[pc], pc + 3 + code[pc + 2]
+            else:
+                value, digits, top, pc = stack[top - 1], int(stack[top - 2]), top - 2, pc + 3
 
         else:  # CALL
             arity = code[pc + 1]

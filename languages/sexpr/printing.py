@@ -15,7 +15,7 @@ def flat(node: Node) -> str:
         return repr(node.value).removesuffix(".0")
     if op.names:
         return ("" if op is TRUTH else "'") + op.names[int(node.value)]
-    return "h" if op is H else f"({' '.join([op.name, *map(flat, _shown(node))])})"
+    return op.name if op is H or (op.digit and not node.args) else f"({' '.join([op.name, *map(flat, _shown(node))])})"
 
 
 def _shown(node: Node) -> tuple[Node, ...]:

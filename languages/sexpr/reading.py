@@ -24,7 +24,7 @@ class Reader(Transformer[Token, Any]):
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__()
         self._lexicon = lexicon
-        self._short_calls: dict[str, Node] = {}
+        self._short_calls: dict[tuple[str, str], Node] = {}
 
     def call(self, parts: list[Any]) -> Form:
         opening, *args = parts
@@ -45,7 +45,7 @@ class Reader(Transformer[Token, Any]):
 
 
 class _Checker:
-    def __init__(self, lexicon: Lexicon, short_calls: dict[str, Node]) -> None:
+    def __init__(self, lexicon: Lexicon, short_calls: dict[tuple[str, str], Node]) -> None:
         self._lexicon, self._short_calls = lexicon, short_calls
         self.faults: list[Fault] = []
 
@@ -80,7 +80,7 @@ class _Checker:
         if isinstance(form, Form):
             return self._call(form, hint)
         if form.type == "SHORT_CALL":
-            return self._short_calls.get(form.value) or self._short_call(form, hint)
+            return self._short_calls.get((form.value, hint)) or self._short_call(form, hint)
         if form.type == "NUMBER":
             return tree.real(float(form)) if math.isfinite(float(form)) else self._refuse(form, "too large")
         if form.type == "CONSTANT":
@@ -95,7 +95,7 @@ class _Checker:
     def _short_call(self, token: Token, hint: str) -> Node | None:
         earlier, node = len(self.faults), self._call(_opened(token), hint)
         if node and len(self.faults) == earlier:
-            self._short_calls[token.value] = node
+            self._short_calls[token.value, hint] = node
         return node
 
     def _call(self, form: Form, hint: str) -> Node | None:
@@ -119,7 +119,7 @@ class _Checker:
                 op.gives for arg in form.args if isinstance(arg, Token) for op in self._meanings(arg[1:])
             ]
             hint = kinds[0] if kinds else NUMBER
-        return next((op for op in meanings if op.takes[-1] == hint), meanings[0])
+        return next((op for op in meanings if (op.takes[0] if op.name == "=" else op.gives) == hint), meanings[0])
 
     def _evident(self, form: Form | Token) -> str | None:
         """The type of a form, where that does not depend on its place."""

@@ -14,7 +14,9 @@ MAX_NODES = 20_000
 VOID, NUMBER, BOOL = "action", "number", "bool"
 
 # What a subtree holds.
-FREE_H, RANDOM = 1, 2
+FREE_H, RANDOM, ACTS, BLANK = 1, 2, 4, 8
+IMPURE = RANDOM | ACTS  # running it twice, or not at all, would show
+EVERYTHING = FREE_H | IMPURE | BLANK
 
 
 @frozen(eq=False)
@@ -28,11 +30,13 @@ class Operator:
     #: For constants of a finite type: their names.
     names: tuple[str, ...] = ()
     adds: int = 0
-    keeps: int = FREE_H | RANDOM
+    keeps: int = EVERYTHING
+    #: For a sum and its variable: which digit of the machine's counter is theirs, as (place value, base).
+    digit: tuple[int, int] | None = None
 
 
 class Node:
-    __slots__ = ("args", "code", "depth", "holds", "op", "size", "value")
+    __slots__ = ("args", "code", "depth", "hash", "holds", "op", "size", "value")
 
     def __init__(self, op: Operator, args: tuple["Node", ...] = (), value: float = 0.0) -> None:
         size, depth, holds = 1, 0, op.adds
@@ -46,12 +50,15 @@ class Node:
         self.depth: int = depth + 1
         self.holds: int = holds & op.keeps
         self.code: bytes | None = None  # filled in when first encoded
+        self.hash = 0  # and when first hashed
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Node) and self._key() == other._key())
 
     def __hash__(self) -> int:
-        return hash(self._key())
+        if not self.hash:
+            self.hash = hash(self._key())
+        return self.hash
 
     def __repr__(self) -> str:
         return f"Node{self._key()}"
@@ -97,7 +104,7 @@ ADD, SUBTRACT, MULTIPLY, DIVIDE = (Operator(name, NUMBER, (NUMBER, NUMBER)) for 
 LESS, GREATER = (Operator(name, BOOL, (NUMBER, NUMBER)) for name in "<>")
 AND, OR = (Operator(name, BOOL, (BOOL, BOOL)) for name in ("and", "or"))
 NOT = Operator("not", BOOL, (BOOL,))
-FOR = Operator("for", NUMBER, (BOOL,), keeps=RANDOM)
+FOR = Operator("for", NUMBER, (BOOL,), keeps=EVERYTHING - FREE_H)
 
 NOTHING = Node(DO)
 FALSE, TRUE = Node(TRUTH, (), 0.0), Node(TRUTH, (), 1.0)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+from hayek.core.inverses import Inverter
 from hayek.languages.sexpr.growth import Build, Gardener
 from hayek.languages.sexpr.options import SExpressionOptions
 from hayek.languages.sexpr.tree import (
@@ -25,8 +26,9 @@ DRAWS = 10  # tries at drawing a node of one type
 
 
 class Breeder:
-    def __init__(self, gardener: Gardener, options: SExpressionOptions, build: Build) -> None:
+    def __init__(self, gardener: Gardener, inverter: Inverter[Node], options: SExpressionOptions, build: Build) -> None:
         self._gardener, self._options, self._build = gardener, options, build
+        self._inverter, self._invert = inverter, options.invert if inverter else 0.0
 
     def random(self, rng: Random) -> Program:
         return Program(self._fresh(VOID, 0, rng), self._fresh(NUMBER, rng.randrange(4), rng))
@@ -40,7 +42,8 @@ class Breeder:
             again = random() < options.mutate_again
         while again:
             if random() < options.action_share:
-                act = self._vary(act, rng, donor)
+                inverts = self._invert and random() < self._invert
+                act = self._rearrange(act, rng, donor) if inverts else self._vary(act, rng, donor)
             elif is_constant(bid) and random() < options.nudge:
                 # With whole numbers alone, no child can outbid 0 and still profit from a reward of 1.
                 bid = real(bid.value + rng.choice(FRACTIONS))
@@ -56,11 +59,13 @@ class Breeder:
                 return root
 
     def _vary(self, root: Node, rng: Random, donor: Donor) -> Node:
-        return self._edit(root, rng, lambda node: self._change(node, rng, donor))
+        edited = self._descend(root, int(rng.random() * root.size), rng, lambda node: self._change(node, rng, donor))
+        return self._within_limits(root, self._rooted(edited))
 
-    def _edit(self, root: Node, rng: Random, change: Callable[[Node], Node]) -> Node:
-        """Changes a random node, unless the tree would outgrow its limits."""
-        edited = self._rooted(self._descend(root, int(rng.random() * root.size), rng, change))
+    def _rearrange(self, act: Node, rng: Random, donor: Donor) -> Node:
+        return self._within_limits(act, Node(DO, self._inverter.vary(act.args, rng, lambda: donor().act.args)))
+
+    def _within_limits(self, root: Node, edited: Node) -> Node:
         fits = edited.size <= max(self._options.max_nodes, root.size) and edited.depth <= MAX_DEPTH
         return edited if fits else root
 

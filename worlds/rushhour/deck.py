@@ -1,0 +1,38 @@
+"""The puzzles that the world deals from.
+
+A user's deck is copied into the setting that names it, so that a run outlives the file and travels whole.
+"""
+
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+from hayek.core.errors import HayekError
+from hayek.core.files import read_text
+from hayek.worlds.rushhour.notation import Card, read_cards
+from hayek.worlds.rushhour.walking import graded
+
+OWN = "own"
+SPELT_OUT = "cards: "
+
+
+def spelt_out(puzzles: str) -> str:
+    if puzzles == OWN or puzzles.startswith(SPELT_OUT):
+        return puzzles
+    if not (path := Path(puzzles).expanduser()).is_file():
+        raise HayekError(f"puzzles: there is no file {puzzles!r}")
+    return SPELT_OUT + "; ".join(map(str, _cards(read_text(path), puzzles)))
+
+
+@lru_cache(8)
+def deck(puzzles: str) -> tuple[Card, ...]:
+    """Easiest first, so that a card's place is the paper's order number."""
+    if puzzles == OWN:
+        return _cards(files(__package__).joinpath("deck.txt").read_text(), "the world's own deck")
+    return _cards(puzzles.removeprefix(SPELT_OUT).replace(";", "\n"), "puzzles")
+
+
+def _cards(text: str, source: str) -> tuple[Card, ...]:
+    if not (cards := read_cards(text, source)):
+        raise HayekError(f"{source} holds no puzzles")
+    return tuple(sorted(map(graded, cards), key=lambda card: card.random_moves))

@@ -1,0 +1,128 @@
+"""Drive the red car to the exit, moving only the car that a pointer is on, a cell at a time.
+
+`push` moves the pointer to the car in the way, `push2` to the one behind that, and `pop` back again. An
+instance of size n is a card of the deck with all but n cars taken off. If a random walk takes R moves to
+solve the card, the limits are 100 + R/100 moves and 10 + R/1000 auctions.
+"""
+
+from collections.abc import Sequence
+from random import Random
+
+from attrs import frozen
+
+from hayek.core.course import Course
+from hayek.core.drawing import label, picture, tile
+from hayek.core.options import setting
+from hayek.core.state import State
+from hayek.core.vocabulary import BOOL, Action, Choice, Number, Sense, TextView, Use, Vocabulary
+from hayek.core.world import World
+from hayek.worlds.rushhour import lot
+from hayek.worlds.rushhour.course import CarRemoval
+from hayek.worlds.rushhour.deck import OWN, deck, spelt_out
+from hayek.worlds.rushhour.notation import Card, read_cards, read_line
+from hayek.worlds.rushhour.walking import graded
+
+SAMPLED = 100
+RED, GREY, PAINTS = 5, 7, (1, 2, 3, 6)
+
+WAY = Number(0, 1)
+ACTIONS = [
+    Action("move", lot.move, [WAY], tells=True),
+    Action("push", lot.push, [WAY], counted=False, tells=True),
+    Action("push2", lot.push2, [WAY], counted=False, tells=True),
+    Action("pop", lot.pop, counted=False, tells=True),
+]
+SENSES = [
+    Sense("ahead", lot.ahead, [WAY], Choice("sight", lot.SIGHTS)),
+    Sense("depth", lot.depth, (), Number(0, lot.KEPT)),
+    Sense("red-column", lot.progress, (), Number(0, 4)),
+    Sense("escaped", lot.escaped, (), BOOL),
+]
+LANES = TextView(2, lot.SYMBOLS, lot.lane_length, lot.lane_symbol)
+INVERSES = {
+    **{f"move {way}": [f"move {1 - way}"] for way in WAY.values},
+    **{f"{push} {way}": ["pop"] for push in ("push", "push2") for way in WAY.values},
+}
+
+
+@frozen
+class RushHourOptions:
+    puzzles: str = setting(OWN, "A file of puzzles to train on, or the world's `own` deck.", converter=spelt_out)
+    whole_share: float = setting(0.0, "The share of cards that training deals whole, out of turn.", high=1)
+    senses: bool = setting(True, "Offer senses. Without them, agents know only what their actions return.")
+
+
+class RushHour(World):
+    """Free the red car from a traffic jam."""
+
+    name = "rushhour"
+    Options = RushHourOptions
+    options: RushHourOptions
+    presets = {"paper": {"whole_share": 0.0, "senses": False}}
+    caveat = "these are the cards that it trained on, whole at the largest size; `solve` plays other puzzles"
+
+    def __init__(self, options: RushHourOptions | None = None) -> None:
+        super().__init__(options)
+        self.cards = deck(self.options.puzzles)
+        self.max_size = most = max(len(card.board.cars) for card in self.cards)
+        self.sizes = tuple(sorted({min(most, 3), (most + 2) * 4 // 7, most}))
+        self.vocabulary = Vocabulary(ACTIONS, SENSES if self.options.senses else (), LANES, INVERSES)
+
+    def deal(self, size: int, rng: Random) -> State:
+        return _thinned(rng.choice(self.cards), size, rng)
+
+    def course(self, level: int) -> Course:
+        return CarRemoval(self.cards, self.options.whole_share, level)
+
+    def sample(self, size: int, rng: Random) -> list[State]:
+        return [_thinned(card, size, rng) for card in rng.sample(self.cards, min(SAMPLED, len(self.cards)))]
+
+    def worth(self, state: State) -> float:
+        return lot.scenic(state, lot.WORTH) / lot.MILLIONTHS
+
+    def top_reward(self, size: int) -> float:
+        return len(self.cards)
+
+    def read(self, line: str) -> State:
+        return self._whole(read_line(line))
+
+    def read_all(self, text: str, source: str) -> list[State]:
+        return list(map(self._whole, read_cards(text, source)))
+
+    def _whole(self, card: Card) -> State:
+        """A card of the deck keeps the limits that it was trained under."""
+        known = (own for own in self.cards if own.board == card.board and not card.random_moves)
+        return lot.lay_out(*graded(next(known, card)))
+
+    def write(self, state: State) -> str:
+        return str(Card(lot.board_of(state), lot.scenic(state, lot.RANDOM_MOVES)))
+
+    def write_moves(self, start: State, moves: Sequence[Use]) -> list[str]:
+        """The cars' moves, such as A+1. The pointer's are left out."""
+        state, written = start[:], []
+        for move in moves:
+            move.word.kernel(state, *move.arguments)
+            if move.word.kernel is lot.move:
+                written.append(lot.name_of(state, state[lot.POINTER]) + ("+1" if move.arguments[0] else "-1"))
+        return written
+
+    def draw(self, state: State) -> str:
+        board = lot.board_of(state)
+        width = max(len(car.name) for car in board.cars)
+        rows = [" ".join(("." if cell == "o" else cell).ljust(width) for cell in row) for row in board.rows()]
+        rows[board.cars[0].row] += " >"
+        return "\n".join([*map(str.rstrip, rows), f"pointer: {board.cars[state[lot.POINTER]].name}"])
+
+    def svg(self, state: State) -> str:
+        board = lot.board_of(state)
+        shapes = [label(at % board.side + 0.5, at // board.side, ".") for at in range(board.side**2)]
+        shapes += [tile(column, row, "", GREY) for row, column in board.walls]
+        for number, car in enumerate(board.cars):
+            name = f"[{car.name}]" if number == state[lot.POINTER] else car.name
+            extent = (1, car.length) if car.upright else (car.length, 1)
+            shapes.append(tile(car.column, car.row, name, PAINTS[number % len(PAINTS)] if number else RED, *extent))
+        return picture(board.side + 1.5, board.side, [*shapes, label(board.side + 0.7, board.cars[0].row, "exit")])
+
+
+def _thinned(card: Card, size: int, rng: Random) -> State:
+    return lot.lay_out(card.board.thinned(size, rng), card.random_moves)
