@@ -8,12 +8,13 @@ from hayek.core.vocabulary import Action
 from hayek.languages.sexpr import tree
 from hayek.languages.sexpr.lexicon import Lexicon
 from hayek.languages.sexpr.options import SExpressionOptions
-from hayek.languages.sexpr.tree import MAX_DEPTH, NUMBER, VOID, Node, Operator
+from hayek.languages.sexpr.tree import BOOL, MAX_DEPTH, NUMBER, VOID, Node, Operator
 
 Build = Callable[[Operator, tuple[Node, ...]], Node]
 
 SMALL_NUMBERS = range(4)
 CONSTANT_WEIGHT = 4
+TRACES = (1 / 64, 1 / 16, 1 / 4, -1 / 64, -1 / 16)
 
 
 class Gardener:
@@ -21,6 +22,7 @@ class Gardener:
 
     def __init__(self, lexicon: Lexicon, options: SExpressionOptions, build: Build) -> None:
         self._build, self._plain_arguments = build, options.plain_arguments
+        self._if = next(op for op in lexicon.named["if"] if op.gives == NUMBER)
         decay = (0.5 / options.expansion) ** (1 / options.mean_depth)
         self._expansion = [options.expansion * decay**depth for depth in range(MAX_DEPTH // 2)] + [0.0]
 
@@ -77,6 +79,17 @@ class Gardener:
             node if place == kept else self.grow(wanted, depth, rng) for place, wanted in enumerate(op.takes)
         ]
         return self._build(op, tuple(args))
+
+    def trace_of_sense(self, rng: Random) -> Node:
+        """A reading or a test, scaled down so far that it mostly just tells equal bids apart."""
+        senses = [op for op in self.usual if not _is_action(op) and op.gives in (NUMBER, BOOL)]
+        weight = tree.real(rng.choice(TRACES))
+        if not senses:
+            return weight
+        reading = self._plain(rng.choice(senses), rng)
+        if reading.op.gives == BOOL:
+            return Node(self._if, (reading, tree.real(weight.value * 32), tree.real(0)))
+        return Node(tree.MULTIPLY, (weight, reading))
 
     def _plain(self, op: Operator, rng: Random) -> Node:
         return Node(op, tuple([usual[int(rng.random() * len(usual))] for usual in self.usual[op]]))

@@ -25,6 +25,7 @@ class SExpressionOptions:
     nudge: float = setting(
         0.3, "The chance that a mutation of a constant bid adds or takes a fraction.", high=1
     )
+    tilt: float = setting(0.0, "The chance that a mutation of a bid adds a little of one sense to it.", high=1)
     invert: float = setting(
         0.5, "The share of mutations of actions that use the world's inverses, if it has any.", high=1
     )
@@ -38,6 +39,7 @@ PAPER: dict[str, Value] = {
     "nudge": 0.0,
     "swap_tree": 0.0,
     "graft": 0.0,
+    "tilt": 0.0,
     "invert": 0.0,
     "simplify_births": False,
 }

@@ -7,6 +7,7 @@ from hayek.core.inverses import Inverter
 from hayek.languages.sexpr.growth import Build, Gardener
 from hayek.languages.sexpr.options import SExpressionOptions
 from hayek.languages.sexpr.tree import (
+    ADD,
     DO,
     MAX_DEPTH,
     NOTHING,
@@ -47,6 +48,8 @@ class Breeder:
             elif is_constant(bid) and random() < options.nudge:
                 # With whole numbers alone, no child can outbid 0 and still profit from a reward of 1.
                 bid = real(bid.value + rng.choice(FRACTIONS))
+            elif options.tilt and random() < options.tilt:
+                bid = self._within_limits(bid, self._build(ADD, (bid, self._gardener.trace_of_sense(rng))))
             else:
                 bid = self._vary(bid, rng, donor)
             again = random() < options.mutate_again

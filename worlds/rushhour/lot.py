@@ -10,12 +10,12 @@ from hayek.core.state import HEADER, IDENTITY, POINTS, SCENERY, SIZE, SOLVED, ST
 from hayek.worlds.rushhour.board import Board, Car
 
 KEPT = 8  # cars on the stack: a further push loses the oldest
-POINTER, DEPTH, TOP, STACK = range(HEADER, HEADER + 4)
+POINTER, DEPTH, DISPLACED, TOP, STACK = range(HEADER, HEADER + 5)
 GRID = STACK + KEPT
 FREE, WALL = -1, -2
 # In the scenery
 SIDE, RANDOM_MOVES, WORTH, CARS = range(4)
-STRIDE, LENGTH, NAME, PER_CAR = range(4)
+STRIDE, LENGTH, START, NAME, PER_CAR = range(5)
 MILLIONTHS = 10**6
 
 SIGHTS = ("free", "car", "wall")
@@ -29,7 +29,7 @@ def lay_out(board: Board, random_moves: int, worth: float = 1.0) -> State:
         rear, stride = _index(board.side, car.row, car.column), board.side + 1 if car.upright else 1
         grid[rear : rear + car.length * stride : stride] = [number] * car.length
         places.append(GRID + rear)
-        scenery += stride, car.length, int.from_bytes(car.name.encode())
+        scenery += stride, car.length, GRID + rear, int.from_bytes(car.name.encode())
     counters = [0] * (GRID - HEADER) + grid
     return new_state(
         counters + places,
@@ -100,6 +100,7 @@ def drive(state: Cells, car: int, way: int) -> int:
     if state[cell] != FREE:
         return 0
     state[cell], state[cell - length(state, car) * step] = car, FREE
+    state[DISPLACED] += 1 if (rear(state, car) - scenic(state, CARS + PER_CAR * car + START)) * step >= 0 else -1
     state[state[IDENTITY] + car] += step
     if car == 0 and way and state[cell + 1] == WALL:
         state[STATUS] = SOLVED
@@ -169,9 +170,9 @@ def depth(state: Cells) -> int:
 
 
 @kernel
-def progress(state: Cells) -> int:
-    """The red car's column."""
-    return (rear(state, 0) - GRID - 1) % (scenic(state, SIDE) + 1)
+def displacement(state: Cells) -> int:
+    """How many cells the cars are from where they began, in all."""
+    return state[DISPLACED]
 
 
 @kernel

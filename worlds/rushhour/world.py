@@ -35,7 +35,7 @@ ACTIONS = [
 SENSES = [
     Sense("ahead", lot.ahead, [WAY], Choice("sight", lot.SIGHTS)),
     Sense("depth", lot.depth, (), Number(0, lot.KEPT)),
-    Sense("red-column", lot.progress, (), Number(0, 4)),
+    Sense("displacement", lot.displacement, (), Number(0, 20)),
     Sense("escaped", lot.escaped, (), BOOL),
 ]
 LANES = TextView(2, lot.SYMBOLS, lot.lane_length, lot.lane_symbol)
