@@ -1,7 +1,10 @@
 from .core import drawing as drawing
+from .core.course import Course as Course
+from .core.course import Lesson as Lesson
 from .core.errors import HayekError as HayekError
 from .core.errors import TextError as TextError
 from .core.errors import unknown as unknown
+from .core.inverses import Inverter as Inverter
 from .core.kernels.primitives import integers as integers
 from .core.kernels.primitives import kernel as kernel
 from .core.kernels.primitives import reals as reals

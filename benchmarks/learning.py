@@ -22,34 +22,66 @@ class Task(NamedTuple):
     counts: dict[int, int]
     settings: dict[str, object]
     first_seed: int = 101
+    world: str = "blocks"
+    measures: tuple[str, ...] = ("solved",)
+    paper: str = ""
 
 
 SOLVER: dict[str, object] = {"target": 1}  # a perfect validation cannot be beaten, so the run may end there
 HELPED = SOLVER | {"partial_reward": True, "top_senses": True}
+FACELETS = SOLVER | {"progress": "facelets"}
 TASKS = {
     "sexpr": Task("sexpr", 300, 5, dict.fromkeys((2, 5, 10, 20, 50, 100, 200), 200), {}),
     "post": Task("post", 600, 5, {5: 2000, 50: 1000, 200: 500, 1000: 200}, SOLVER, first_seed=201),
     "production": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), SOLVER),
     "production-helped": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), HELPED),
+    "cube": Task(
+        "sexpr",
+        900,
+        3,
+        {100: 1000},
+        SOLVER,
+        101,
+        "rubik",
+        ("in_order", "solved"),
+        "about 10 cubies, no whole cube",
+    ),
+    "cube-facelets": Task(
+        "sexpr", 180, 3, {100: 1000}, FACELETS, 101, "rubik", ("facelets_gained", "solved"), "about 20 gained"
+    ),
+    **{
+        f"cube-scrambles-{model}": Task(
+            "sexpr",
+            180,
+            3,
+            dict.fromkeys((5, 10, 20, 30), 500),
+            FACELETS | {"scheme": 1, "model": model},
+            world="rubik",
+            paper="80% at 20 moves and 40% at 30, in a model that it does not name",
+        )
+        for model in "AB"
+    },
 }
 
 
 def measure(task: Task, preset: str | None, folder: Path, seed: int) -> list[float]:
-    """CPU seconds, restarts, then the shares solved: trained, and untrained."""
+    """CPU seconds, restarts, then each measure at each size: trained, and untrained."""
     run = hayek.train(
-        language=task.language,
+        task.world,
+        task.language,
         preset=preset,
         settings=task.settings,
         seed=seed,
         cpu_seconds=task.cpu_seconds,
         out=folder / str(seed),
     )
-    shares = [
-        hayek.evaluate(population, size, count).share
+    results = [
+        hayek.evaluate(population, size, count).sizes[0]
         for population in (run.best, run.best.untrained())
         for size, count in task.counts.items()
     ]
-    return [run.spent.cpu_seconds, run.metrics[-1]["restarts"], *shares]
+    means = [result.measures[name] for result in results for name in task.measures]
+    return [run.spent.cpu_seconds, run.metrics[-1]["restarts"], *means]
 
 
 @click.command(help=__doc__)
@@ -77,13 +109,23 @@ def main(
     numbers = range(first, first + (seeds or task.seeds))
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(jobs) as pool:
         results = list(pool.map(partial(measure, task, preset, out or Path(scratch)), numbers))
-    medians, sizes = [median(column) for column in zip(*results, strict=True)], len(task.counts)
+    medians = [median(column) for column in zip(*results, strict=True)]
+    columns = [(size, name) for size in task.counts for name in task.measures]
+
+    def cells(means: list[float]) -> list[str]:
+        return [
+            f"{mean:.1%}" if name == "solved" else f"{mean:.1f}"
+            for (_, name), mean in zip(columns, means, strict=False)
+        ]
+
     rows = [
-        [label, f"{seconds:.0f}", f"{restarts:g}", *(f"{share:.1%}" for share in shares[:sizes])]
-        for label, (seconds, restarts, *shares) in zip([*numbers, "median"], [*results, medians], strict=True)
+        [label, f"{seconds:.0f}", f"{restarts:g}", *cells(means)]
+        for label, (seconds, restarts, *means) in zip([*numbers, "median"], [*results, medians], strict=True)
     ]
-    rows.append(["untrained", "", "", *(f"{share:.1%}" for share in medians[-sizes:])])
-    print_table(["seed", "CPU s", "restarts", *(f"n = {size}" for size in task.counts)], rows)
+    rows.append(["untrained", "", "", *cells(medians[-len(columns) :])])
+    print_table(["seed", "CPU s", "restarts", *(f"{name}, n = {size}" for size, name in columns)], rows)
+    if task.paper:
+        click.echo(f"paper: {task.paper}")
 
 
 if __name__ == "__main__":

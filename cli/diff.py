@@ -38,8 +38,18 @@ def command(old: str, new: str, everything: bool, as_json: bool, **instances: An
     if not found.success:
         click.echo("Their worlds deal different instances, so success is not compared.")
         return
-    rows = [[s.size, f"{s.old}/{s.count}", f"{s.new}/{s.count}", s.gained, s.lost] for s in found.success]
-    print_table(["size", "old", "new", "gained", "lost"], rows)
+    rows = [
+        [
+            s.size,
+            f"{s.old}/{s.count}",
+            f"{s.new}/{s.count}",
+            s.gained,
+            s.lost,
+            "{:.1%} to {:.1%}".format(*s.scores),
+        ]
+        for s in found.success
+    ]
+    print_table(["size", "old", "new", "gained", "lost", "score"], rows)
 
 
 def _print_lines(lines: list[str]) -> None:

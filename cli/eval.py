@@ -23,7 +23,10 @@ def command(run: str, untrained: bool, as_json: bool, **instances: Any) -> None:
     if untrained:
         report["untrained"] = hayek.evaluate(snapshot.untrained(), **instances).as_dict()
         for row, result in zip(rows, report["untrained"]["sizes"], strict=True):
-            row["untrained"] = f"{result['share']:.1%}"
+            first, mean = next(iter(result["measures"].items()))
+            row["untrained"] = f"{mean:.1%}" if first == "solved" else f"{first} {mean:.3g}"
+    if snapshot.setup.world.caveat:
+        click.echo(f"note: {snapshot.setup.world.caveat}", err=True)
     if as_json:
         print_json(report)
     else:

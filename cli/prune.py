@@ -28,7 +28,7 @@ def command(run: str, out: str | None, **choices: Any) -> None:
         result = hayek.prune(snapshot, **choices, note=lambda note: status.update(f"pruning: {note}"))
     hand_over(snapshot, result.pruned, out)
     pairs = zip(result.before.sizes, result.after.sizes, strict=True)
-    rows = [[old.size, f"{old.solved}/{old.count}", f"{new.solved}/{new.count}"] for old, new in pairs]
-    rows.append(["all", f"{result.before.share:.1%}", f"{result.after.share:.1%}"])
-    click.echo("on instances that pruning never saw:", err=True)
+    rows = [[old.size, f"{old.score:.1%}", f"{new.score:.1%}"] for old, new in pairs]
+    rows.append(["all", f"{result.before.score:.1%}", f"{result.after.score:.1%}"])
+    click.echo(f"the score on {result.before.count} instances that pruning never saw:", err=True)
     print_table(["size", "before", "after"], rows, err=True)

@@ -24,7 +24,9 @@ class Inverter(Generic[Step]):
     def __bool__(self) -> bool:
         return bool(self._steps)
 
-    def vary(self, steps: tuple[Step, ...], rng: Random, donor: Callable[[], tuple[Step, ...]]) -> tuple[Step, ...]:
+    def vary(
+        self, steps: tuple[Step, ...], rng: Random, donor: Callable[[], tuple[Step, ...]]
+    ) -> tuple[Step, ...]:
         """Inverts `steps`, or joins, conjugates or commutes them with a donor's or with random ones."""
         choice = rng.random()
         if choice < 0.1:

@@ -1,7 +1,7 @@
 """The Language contract."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
@@ -64,6 +64,21 @@ class Language(Plugin, ABC, Generic[Program]):
     @abstractmethod
     def mutate(self, program: Program, rng: Random, donor: Callable[[], Program]) -> Program:
         """A variant, within the language's size limit. `donor()` draws a living agent's program."""
+
+    def join(self, programs: Sequence[Program]) -> Program | None:
+        """One program that acts as these do, one after another, and bids as the last; None if there is none."""
+        return None
+
+    def creates(self, program: Program) -> bool:
+        """Whether this is a creation agent's program. It is never run or encoded, and does not bid."""
+        return False
+
+    def random_creator(self, rng: Random) -> Program:
+        raise HayekError(f"the {self.name} language has no creation agents")
+
+    def create(self, creator: Program, rng: Random, model: Callable[[], Program]) -> Program | None:
+        """A creation agent's child, if it has one. `model()` draws an agent, whose creators share the profit."""
+        return None
 
     def simplify(self, program: Program) -> Program:
         """A plainer program with the same actions and bids."""

@@ -6,6 +6,8 @@ from attrs import frozen
 
 #: The id of the agent that founds every economy. It never bids.
 SEED = 0
+#: The most holders of rights in one program.
+HOLDERS = 4
 #: A newborn's record: how often it is presumed to be followed by a higher bid.
 FRESH_RECORD = (0.7, 0.7)
 
@@ -37,6 +39,8 @@ class Agent:
     parent: int = SEED
     #: Whose program it is a variant of, where that is not the parent.
     source: int = SEED
+    #: Who holds the rights in the program that a creator modified to make this one, nearest first.
+    holders: tuple[int, ...] = ()
     born: int = 0
     wins: int = 0
     #: How often a higher bid followed its wins: after it raised the bid, and after it did not.
@@ -44,6 +48,8 @@ class Agent:
     #: On trial until the end of the first instance in which it wins. A frozen newborn does not bid.
     newborn: bool = False
     pinned: bool = False
+    #: All the winners of one instance, joined. It bids only in a first auction, and only if its plan is paid.
+    merged: bool = False
     notes: Notes = NO_NOTES
 
 

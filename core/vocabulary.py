@@ -160,7 +160,9 @@ class Vocabulary:
         for name, inverse in self.inverses.items():
             if strange := [text for text in (name, *inverse) if text not in moves]:
                 raise HayekError(f"among the world's inverses: {unknown('move', strange[0], moves)}")
-        return {moves[name]: tuple(moves[text] for text in inverse) for name, inverse in self.inverses.items()}
+        return {
+            moves[name]: tuple(moves[text] for text in inverse) for name, inverse in self.inverses.items()
+        }
 
     @cached_property
     def readings(self) -> tuple[Use, ...]:

@@ -26,6 +26,8 @@ class Result:
     size: int
     #: For each instance, whether it was solved.
     outcomes: tuple[bool, ...]
+    #: For each instance, the world's first measure.
+    scores: tuple[float, ...]
     #: The mean of counted actions over the solved instances.
     actions: float | None
     #: The means of the world's measures.
@@ -38,6 +40,10 @@ class Result:
     @property
     def count(self) -> int:
         return len(self.outcomes)
+
+    @property
+    def score(self) -> float:
+        return fmean(self.scores)
 
     def as_dict(self) -> dict[str, Any]:
         details = {"actions": self.actions, "measures": self.measures}
@@ -64,6 +70,11 @@ class Evaluation:
     @property
     def share(self) -> float:
         return self.solved / self.count
+
+    @property
+    def score(self) -> float:
+        """The mean of the world's first measure, which in most worlds is `share`."""
+        return fmean(result.score for result in self.sizes)
 
     def as_dict(self) -> dict[str, Any]:
         sizes = [result.as_dict() for result in self.sizes]
@@ -109,17 +120,18 @@ def interval(solved: int, count: int) -> tuple[float, float]:
 
 
 def _play(snapshot: Snapshot, size: int, count: int, seed: int) -> Result:
-    world, outcomes, actions = snapshot.setup.world, [], []
+    world, outcomes, scores, actions = snapshot.setup.world, [], [], []
     totals: dict[str, float] = {}
     for instance in deal(world, size, count, seed):
         state = snapshot.policy.play(instance)
         outcomes.append(state[STATUS] == SOLVED)
+        scores.append(world.score(state))
         if outcomes[-1]:
             actions.append(state[SPENT])
         for name, value in world.measure(state).items():
             totals[name] = totals.get(name, 0.0) + value
     means = {name: total / count for name, total in totals.items()}
-    return Result(size, tuple(outcomes), fmean(actions) if actions else None, means)
+    return Result(size, tuple(outcomes), tuple(scores), fmean(actions) if actions else None, means)
 
 
 def _summary(solved: int, count: int) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from typing import Any
 from attrs import frozen
 
 from hayek.core.errors import HayekError
+from hayek.core.files import Pathlike, read_text
 from hayek.core.state import State
 from hayek.core.vocabulary import Use
 from hayek.core.world import World
-from hayek.core.files import Pathlike, read_text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.position import Position
@@ -53,9 +53,7 @@ def play(snapshot: Snapshot, instance: State) -> Solution:
     world = snapshot.setup.world
     moves: list[Use] = []
     end = snapshot.policy.play(instance, moves)
-    return Solution(
-        Position(world, instance), world.write_moves(instance, moves), Position(world, end)
-    )
+    return Solution(Position(world, instance), world.write_moves(instance, moves), Position(world, end))
 
 
 def read_instances(world: World, text: str, source: str) -> list[State]:

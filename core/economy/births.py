@@ -3,22 +3,36 @@
 from collections.abc import Sequence
 from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from hayek.core.economy.rules import Terms
+from hayek.core.economy.rules import Rules, Terms
 from hayek.core.market.books import NOBODY, RECENT, Account
 from hayek.core.market.market import Market
+from hayek.core.market.settlement import may_breed
 from hayek.core.population import SEED
 
 WORK_PER_BIRTH = 5000
 DRAWS = 10  # tries at drawing a living agent of one language
+CREATOR_SHARE = 0.5  # of Seed's children, where creators breed
+MUTATE_EVERY = 10  # of the creators' children
+
+
+class Merger(NamedTuple):
+    language: int
+    program: Any
 
 
 class Nursery:
-    def __init__(self, market: Market, terms: Sequence[Terms], rng: Random, last_id: int) -> None:
-        self._market, self._terms, self._rng = market, terms, rng
+    def __init__(
+        self, market: Market, rules: Rules, terms: Sequence[Terms], rng: Random, last_id: int
+    ) -> None:
+        self._market, self._rules, self._terms, self._rng = market, rules, terms, rng
         self.last_id = last_id
-        self.each_auction = any(own.breeding == "rich" for own in terms)
+        creators = any(account.creates for account in market.accounts())
+        self.each_auction = creators or any(own.breeding != "steady" for own in terms)
+        for language, own in zip(market.languages, terms, strict=True):
+            if own.breeding == "creators":
+                language.random_creator(Random(0))  # a language that has none says so now
 
     def before_instance(self, auctions: float) -> None:
         """Steady births. Their debuts are spread over the `auctions` that the instance should last."""
@@ -26,47 +40,98 @@ class Nursery:
         living = floor.population
         for language, terms in enumerate(self._terms):
             if floor.endowment == 0:
-                self._create(language, NOBODY, NOBODY)
+                self._breed(language, NOBODY, NOBODY)
             # In a mixed market, a language with no rich agent would otherwise have no births ever again.
             elif terms.breeding == "steady" or len(self._terms) > 1:
                 for _ in range(int(terms.births + terms.fertility * living + random())):
                     debut = int(random() * auctions)
-                    self._create(language, self._sponsor(), self._recent_winner(language), debut)
+                    self._breed(language, self._sponsor(), self._recent_winner(language), debut)
 
     def before_auction(self) -> None:
-        """Seed, if rich, has a random child, and each rich agent a mutant of itself."""
+        """Seed, if rich, has a random child, each rich agent a mutant of itself, and each creator its own."""
         floor, books = self._market.floor, self._market.tables.books
         for language, terms in enumerate(self._terms):
             if terms.breeding == "rich" and floor.seed_wealth > terms.rich * floor.endowment:
-                self._create(language, NOBODY, NOBODY)
+                self._breed(language, NOBODY, NOBODY)
+            elif terms.breeding == "creators" and (
+                terms.stakes == "credit" or floor.seed_wealth >= floor.endowment
+            ):
+                tongue = self._market.languages[language]
+                draw = tongue.random_creator if self._rng.random() < CREATOR_SHARE else tongue.random
+                self._admit(language, draw(self._rng), NOBODY, NOBODY)
         for place in range(floor.rich):
             slot = books.rich[place]
-            language = books.accounts[slot].language
-            if self._terms[language].breeding == "rich" and self._is_rich(slot):
-                self._create(language, slot, slot)
+            agent = self._market.tables.books.accounts[slot]
+            if not may_breed(books, agent):
+                continue
+            if agent.creates:
+                self._create(agent.language, slot)
+            elif self._terms[agent.language].breeding == "rich":
+                self._breed(agent.language, slot, slot)
 
-    def _create(self, language: int, parent_slot: int, source_slot: int, debut: int = 0) -> None:
-        market, floor, rng = self._market, self._market.floor, self._rng
-        tongue = market.languages[language]
-        if source_slot == NOBODY or rng.random() < self._terms[language].random_share:
-            program, source_slot = tongue.random(rng), NOBODY
+    def merger(self) -> Merger | None:
+        """Joins the winners of the instance just played."""
+        market = self._market
+        slots = market.tables.arrays.buyers[: market.floor.auctions].tolist()
+        language, *others = {market.tables.books.accounts[slot].language for slot in slots}
+        if others or len(slots) < 2:
+            return None
+        program = market.languages[language].join([market.programs[slot] for slot in slots])
+        return None if program is None else Merger(language, program)
+
+    def launch(self, merger: Merger) -> None:
+        self._admit(*merger, self._sponsor(), NOBODY).merged = True
+
+    def _breed(self, language: int, parent_slot: int, source_slot: int, debut: int = 0) -> None:
+        if source_slot == NOBODY or self._rng.random() < self._terms[language].random_share:
+            program, source_slot = self._market.languages[language].random(self._rng), NOBODY
         else:
-            model = market.programs[source_slot]
-            program = tongue.mutate(model, rng, partial(self._donor, language, model))
+            program = self._mutant(language, self._market.programs[source_slot])
+        self._admit(language, program, parent_slot, source_slot).debut = debut
 
+    def _create(self, language: int, slot: int) -> None:
+        market, source_slot = self._market, NOBODY
+
+        def model() -> Any:
+            nonlocal source_slot
+            drawn = self._anyone(language, creators=True)
+            source_slot = slot if drawn == NOBODY else drawn
+            return market.programs[source_slot]
+
+        market.tables.books.accounts[slot].steps += 1
+        program = market.languages[language].create(market.programs[slot], self._rng, model)
+        if program is None:
+            market.floor.work += WORK_PER_BIRTH
+            return
+        if self.last_id % MUTATE_EVERY == 0:
+            program = self._mutant(language, program)
+        self._admit(language, program, slot, source_slot)
+        if source_slot != NOBODY and self._rules.property_rights:
+            books = market.tables.books
+            source, child_slot = books.accounts[source_slot], books.order[market.floor.population - 1]
+            market.grant(child_slot, [(source.parent_slot, source.parent), *market.holders(source_slot)])
+
+    def _mutant(self, language: int, model: Any) -> Any:
+        return self._market.languages[language].mutate(
+            model, self._rng, partial(self._donor, language, model)
+        )
+
+    def _admit(self, language: int, program: Any, parent_slot: int, source_slot: int) -> Account:
+        market, floor = self._market, self._market.floor
         child = market.admit(language, program)
-        accounts = market.tables.books.accounts
         child.id = self.last_id = self.last_id + 1
-        child.newborn, child.born, child.debut = True, floor.now, debut
+        child.newborn, child.born = True, floor.now
         self._endow(child, parent_slot)
-        child.source = SEED if source_slot in (NOBODY, child.parent_slot) else accounts[source_slot].id
+        if source_slot not in (NOBODY, child.parent_slot):
+            child.source = market.tables.books.accounts[source_slot].id
         floor.work += WORK_PER_BIRTH
+        return child
 
     def _endow(self, child: Account, parent_slot: int) -> None:
         floor, accounts = self._market.floor, self._market.tables.books.accounts
         stakes, stake = self._terms[child.language].stakes, floor.endowment
-        if parent_slot != NOBODY and stakes != "credit":
-            child.parent, child.parent_slot = accounts[parent_slot].id, parent_slot
+        if parent_slot != NOBODY and (stakes != "credit" or accounts[parent_slot].creates):
+            self._market.adopt(parent_slot, child)
         if stakes == "minted":
             self._market.ledger.minted += stake
         elif child.parent != SEED:
@@ -77,16 +142,12 @@ class Nursery:
             return
         child.wealth = child.stake = stake
 
-    def _is_rich(self, slot: int) -> bool:
-        agent = self._market.tables.books.accounts[slot]
-        return agent.wealth > self._terms[agent.language].rich * self._market.floor.endowment
-
     def _sponsor(self) -> int:
-        rich = self._market.floor.rich
+        rich, books = self._market.floor.rich, self._market.tables.books
         if not rich:
             return NOBODY
-        slot = self._market.tables.books.rich[int(self._rng.random() * rich)]
-        return slot if self._is_rich(slot) else NOBODY
+        slot = books.rich[int(self._rng.random() * rich)]
+        return slot if may_breed(books, books.accounts[slot]) and not books.accounts[slot].creates else NOBODY
 
     def _recent_winner(self, language: int) -> int:
         books, entries = self._market.tables.books, min(self._market.floor.recent, RECENT)
@@ -98,11 +159,12 @@ class Nursery:
                 return slot
         return self._anyone(language)
 
-    def _anyone(self, language: int) -> int:
+    def _anyone(self, language: int, creators: bool = False) -> int:
         books, population = self._market.tables.books, self._market.floor.population
         for _ in range(DRAWS if population else 0):
             slot = books.order[int(self._rng.random() * population)]
-            if books.accounts[slot].language == language:
+            agent = books.accounts[slot]
+            if agent.language == language and not agent.merged and (creators or not agent.creates):
                 return slot
         return NOBODY
 

@@ -1,7 +1,7 @@
 """The Hayek machine: the loop of the paper's appendix B."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from random import Random
 from typing import Any
 
@@ -11,7 +11,7 @@ from hayek.core.economy import audit
 from hayek.core.economy.births import Nursery
 from hayek.core.economy.curriculum import Curriculum
 from hayek.core.economy.failures import Failures
-from hayek.core.economy.rules import PAPER, Rules, Terms
+from hayek.core.economy.rules import CREATORS, PAPER, Rules, Terms
 from hayek.core.economy.tally import Tally, accounts_report
 from hayek.core.learner import Learner, Setup
 from hayek.core.market.books import RECENT, Tariff
@@ -19,7 +19,7 @@ from hayek.core.market.frozen import AUCTIONS_PER_CALL, FrozenMarket
 from hayek.core.market.market import Bidding, Market
 from hayek.core.plugin import hookimpl
 from hayek.core.population import Agent, Population
-from hayek.core.state import SOLVED, STATUS
+from hayek.core.state import SOLVED, STATUS, State
 
 WORK_PER_INSTANCE = 3000
 
@@ -30,7 +30,7 @@ class Economy(Learner):
     name = "economy"
     Options = Rules
     Terms = Terms
-    presets = {"paper": PAPER}
+    presets = {"paper": PAPER, "creators": CREATORS}
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         self.rules: Rules = setup.options
@@ -38,12 +38,13 @@ class Economy(Learner):
         self.market = _open_market(setup, self.terms, start)
         self.rng = Random(seed)
         self.curriculum = setup.world.course(start.level) or Curriculum(self.rules, setup.world, start.level)
-        ids = [max(agent.id, agent.parent, agent.source) for agent in start.agents]
-        self.nursery = Nursery(self.market, self.terms, self.rng, max(ids, default=0))
+        ids = [max(agent.id, agent.parent, agent.source, *agent.holders) for agent in start.agents]
+        self.nursery = Nursery(self.market, self.rules, self.terms, self.rng, max(ids, default=0))
         self.failures = Failures(setup.world, self.rules)
         self.tally = Tally()
         self._start = start
         self._auctions: defaultdict[int, float] = defaultdict(float)  # by topic, how many are usual
+        self._droughts: Counter[int] = Counter()  # by topic, the failures since it last paid
         if memory is None:
             self._begin(start)
         else:
@@ -58,19 +59,15 @@ class Economy(Learner):
         retried = self.failures.draw(self.rng) if funded else None
         topic, instance = lesson = retried or (course.draw if funded else course.easiest)(self.rng)
         quiet = funded and (not explore or self.rng.random() < self.rules.quiet_share)
-        rewards, last_id = market.ledger.rewards, self.nursery.last_id
+        last_id = self.nursery.last_id
 
-        market.open(instance)
         if not quiet:
             self.nursery.before_instance(self._auctions[topic])
-        self._solve(breed=funded and not quiet and self.nursery.each_auction)
-        payoff = market.ledger.rewards - rewards
-        if payoff > floor.endowment:
-            floor.endowment = payoff
-        floor.settling = not explore
-        market.engine.settle(0)
-        if not floor.population and floor.seed_wealth <= self.terms[0].rich * floor.endowment:
-            floor.endowment = 0.0
+        payoff = self._play(instance, breed=funded and not quiet and self.nursery.each_auction)
+        rare = payoff and 0 < self.rules.merge_after <= self._droughts[topic]
+        merger = self.nursery.merger() if rare else None
+        self._droughts[topic] = 0 if payoff else self._droughts[topic] + 1
+        self._settle(explore)
 
         solved = market.tables.books.state[STATUS] == SOLVED
         if not retried and (quiet or (self.rules.quiet_share == 0 and not floor.newborn_won)):
@@ -80,14 +77,31 @@ class Economy(Learner):
         if payoff:
             self._auctions[topic] += 0.1 * (floor.auctions - self._auctions[topic])
         self._count(solved, payoff, self.nursery.last_id - last_id)
+        if merger:  # its trial is the instance that it came from
+            self.nursery.launch(merger)
+            self._play(instance, breed=False)
+            self._settle(explore)
+        floor.work = self.work = floor.work + WORK_PER_INSTANCE
 
-    def _solve(self, breed: bool) -> None:
-        trade = self.market.engine.trade
-        while True:
+    def _play(self, instance: State, breed: bool) -> float:
+        """Returns what the world paid."""
+        market, rewards = self.market, self.market.ledger.rewards
+        market.open(instance)
+        going = True
+        while going:
             if breed:
                 self.nursery.before_auction()
-            if not trade(1 if breed else AUCTIONS_PER_CALL):
-                return
+            going = bool(market.engine.trade(1 if breed else AUCTIONS_PER_CALL))
+        payoff = market.ledger.rewards - rewards
+        market.floor.endowment = max(market.floor.endowment, payoff)
+        return payoff
+
+    def _settle(self, explore: bool) -> None:
+        floor = self.market.floor
+        floor.settling = not explore
+        self.market.engine.settle(0)
+        if not floor.population and floor.seed_wealth <= self.terms[0].rich * floor.endowment:
+            floor.endowment = 0.0
 
     def _count(self, solved: bool, payoff: float, births: int) -> None:
         tally, floor = self.tally, self.market.floor
@@ -98,7 +112,6 @@ class Economy(Learner):
         tally.last_bids += floor.last_bid
         tally.payoff += payoff
         tally.births += births
-        floor.work = self.work = floor.work + WORK_PER_INSTANCE
 
     def population(self) -> Population:
         return attrs.evolve(
@@ -137,11 +150,13 @@ class Economy(Learner):
             "floor": {name: getattr(floor, name) for name in ("now", "recent", "seed_wealth", "work")},
             "ledger": audit.entries(market.ledger),
             "held": audit.held(market),
+            "incomes": [[account.id, account.gain] for account in market.accounts() if account.gain],
             "last_wins": [[account.id, account.last_win] for account in market.accounts()],
             "recent": [books.recent[2 * entry + 1] for entry in range(RECENT)],
             "wins": [tariff.wins for tariff in books.tariffs],
             "last_id": self.nursery.last_id,
             "auctions": sorted([size, usual] for size, usual in self._auctions.items() if usual),
+            "droughts": sorted(map(list, (+self._droughts).items())),
             "curriculum": self.curriculum.memory(),
             "failures": self.failures.memory(),
             "tally": attrs.asdict(self.tally),
@@ -161,15 +176,17 @@ class Economy(Learner):
             for name, value in values.items():
                 setattr(table, name, value)
         market.ledger.by_hand += audit.held(market) - memory["held"]
-        last_wins = dict(memory["last_wins"])
+        last_wins, incomes = dict(memory["last_wins"]), dict(memory.get("incomes", ()))
         for account in market.accounts():
             account.last_win = last_wins.get(account.id, market.floor.now)
+            account.gain = incomes.get(account.id, 0.0)
         for entry, winner in enumerate(memory["recent"]):
             books.recent[2 * entry], books.recent[2 * entry + 1] = slots.get(winner, 0), winner
         for tariff, wins in zip(books.tariffs, memory["wins"], strict=False):
             tariff.wins = wins
         self.nursery.last_id = max(self.nursery.last_id, memory["last_id"])
         self._auctions.update(memory["auctions"])
+        self._droughts.update(dict(memory.get("droughts", ())))
         self.curriculum.restore(memory["curriculum"])
         self.failures.restore(memory["failures"])
         self.tally = Tally(**memory["tally"])
@@ -179,8 +196,13 @@ class Economy(Learner):
 
 def _bidding(setup: Setup) -> Bidding:
     rules = setup.options
-    revisits = rules.revisits or setup.world.revisits
-    return Bidding(revisits, rules.overruns, rules.closers_yield, rules.ties != "oldest", rules.ties == "shortest")
+    return Bidding(
+        revisits=rules.revisits or setup.world.revisits,
+        overruns=rules.overruns,
+        closers_yield=rules.closers_yield,
+        ties_by_record=rules.ties in ("record", "shortest"),
+        ties_by_length=rules.ties == "shortest",
+    )
 
 
 def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:

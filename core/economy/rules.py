@@ -19,7 +19,7 @@ class Rules:
     ties: str = setting(
         "record",
         "Who wins at equal bids: the `oldest`; the one with the better `record` of being outbid next; or the "
-        "`shortest` plan, even a newborn's.",
+        "`shortest` plan, even a newborn's, unless the bid has stalled.",
         choices=("record", "oldest", "shortest"),
         decisive=True,
     )
@@ -35,11 +35,19 @@ class Rules:
     )
     epsilon: float = setting(0.01, "By how much a newcomer with a fixed bid outbids its best rival.")
     profit_share: float = setting(0.1, "The part of an instance's profit that goes to the parent.", high=1)
+    property_rights: bool = setting(
+        True, "Half of what a creator's child pays goes to those who created the code that was modified."
+    )
     quiet_share: float = setting(
         0.15,
         "The share of instances with no births. The curriculum reads only these; at 0, it reads those "
         "in which no newborn won.",
         high=0.99,
+    )
+    merge_after: int = setting(
+        0,
+        "When a kind of instance pays after this many failures in a row, its winners are joined into one "
+        "newborn, which is tried on it at once; 0 means never.",
     )
     replay: float = setting(0.3, "The share of instances that are recent failures, dealt again.", high=0.9)
     replay_sizes: str = setting(
@@ -64,12 +72,14 @@ class Terms:
 
     tax: float = setting(1e-6, "Tax on each step that a program runs, whether or not it wins.")
     action_tax: float = setting(0.0, "Tax on each counted action that a winner takes.")
+    fee: float = setting(1e-6, "What a creator's child pays for each instance, besides its profit share.")
     rich: float = setting(10.0, "An agent may breed while it has more than this many endowments.", low=1)
     breeding: str = setting(
         "rich",
         "`rich`: every rich agent has a child, its own mutant, before every auction. `steady`: there are "
-        "`births` an instance, mutants of recent winners, paid for by a rich agent or else by Seed.",
-        choices=("rich", "steady"),
+        "`births` an instance, mutants of recent winners, paid for by a rich agent or else by Seed. "
+        "`creators`: only Seed and creation agents have children.",
+        choices=("rich", "steady", "creators"),
     )
     stakes: str = setting(
         "parent",
@@ -81,6 +91,7 @@ class Terms:
     )
     fertility: float = setting(0.0, "Further steady births an instance, for each living agent.", high=100)
     random_share: float = setting(0.0, "The share of children that are random code, not mutants.", high=1)
+    cushion: float = setting(0.0, "The share of its stake that an agent may lose and still live.", high=1)
     grace: int = setting(1, "How many instances a newborn has in which to win an auction.", low=1)
     idle: int = setting(0, "An agent dies after this many instances without a win; 0 means never.")
     rebid: float = setting(0.02, "How fast a fixed bid follows its agent's profit; 0 keeps it.", high=1)
@@ -94,6 +105,7 @@ PAPER: dict[str, Value] = {
     "ties": "oldest",
     "void_premiums": False,
     "quiet_share": 0.0,
+    "merge_after": 0,
     "replay": 0.0,
     "window": 100,
     "tax": 1e-6,
@@ -101,6 +113,10 @@ PAPER: dict[str, Value] = {
     "breeding": "rich",
     "stakes": "parent",
     "random_share": 0.0,
+    "cushion": 0.0,
     "grace": 1,
     "idle": 0,
 }
+
+# With the usual tenth of the profit, and a Seed that can go broke, few creators ever afford a second child.
+CREATORS: dict[str, Value] = {"breeding": "creators", "stakes": "credit", "profit_share": 0.5}

@@ -42,7 +42,12 @@ def real_at(code: Cells, place: int) -> float:
 def roll(state: Cells, sides: int) -> int:
     """A throw from 0 to `sides` - 1. The same plan in the same auction throws the same."""
     state[DICE] = (state[DICE] + 0x3C6EF373) & 0x7FFFFFFF
-    mixed = state[DICE]
+    return (scrambled(state[DICE]) * sides) >> 31
+
+
+@kernel
+def scrambled(number: int) -> int:
+    """From 0 to 2**31, and unlike that of any number near it."""
+    mixed = number & 0x7FFFFFFF
     mixed = ((mixed ^ (mixed >> 15)) * 0x2C1B3C6D) & 0x7FFFFFFF
-    mixed = ((mixed ^ (mixed >> 13)) * 0x297A2D39) & 0x7FFFFFFF
-    return (mixed * sides) >> 31
+    return ((mixed ^ (mixed >> 13)) * 0x297A2D39) & 0x7FFFFFFF

@@ -32,6 +32,8 @@ from hayek.core.state import (
 # Effort besides the programs' own steps, weighed so that work keeps pace with time.
 WORK_PER_PLAN = 10
 
+BY_CLOSING, BY_LENGTH, BY_RECORD, BY_AGE = range(4)
+
 
 @kernel
 def trade(run: RunAny, books: Books, count: int) -> int:
@@ -70,7 +72,9 @@ def auction(run: RunAny, books: Books) -> tuple[int, float, float, float]:
         agent = books.accounts[slot]
         agent.offer, agent.closes, agent.length = NOT_ASKED, False, 0
         ceiling = ceiling_of(floor, agent, priced)
-        if ceiling < 0 or not (matters(floor, ceiling, second) or outbids(books, agent, ceiling, leader, best)):
+        if ceiling < 0 or not (
+            matters(floor, ceiling, second) or outbids(books, agent, ceiling, leader, best)
+        ):
             continue
 
         trial[DICE] = (dice + agent.id * 104729) & 0x7FFFFFFF
@@ -82,7 +86,8 @@ def auction(run: RunAny, books: Books) -> tuple[int, float, float, float]:
             continue
 
         bid = min(wanted, ceiling) if agent.price == COMPUTED else ceiling
-        agent.offer = bid if wanted >= 0 else ABSTAINED
+        unpaid = agent.merged and trial[POINTS] == state[POINTS]
+        agent.offer = bid if wanted >= 0 and not unpaid else ABSTAINED
         agent.closes, agent.length = trial[STATUS] != RUNNING, trial[SPENT] - state[SPENT]
         if trial[STATUS] == EXHAUSTED and not floor.overruns:
             agent.offer = OVERRAN
@@ -110,7 +115,7 @@ def matters(floor: Floor, bid: float, second: float) -> bool:
 @kernel
 def ceiling_of(floor: Floor, agent: Account, rival: float) -> float:
     """The most that an agent can bid now, or less than 0 if it sits this auction out."""
-    if agent.debut > floor.auctions:
+    if agent.debut > floor.auctions or agent.creates or (agent.merged and floor.auctions > 0):
         return -1.0
     if agent.price != UNPRICED:
         return min(agent.price, agent.wealth)
@@ -122,20 +127,25 @@ def ceiling_of(floor: Floor, agent: Account, rival: float) -> float:
 def outbids(books: Books, agent: Account, bid: float, leader: int, best: float) -> bool:
     if bid != best:
         return bid > best
-    floor, rival = books.floor[0], books.accounts[leader]
+    floor = books.floor[0]
+    return break_tie(floor, agent, books.accounts[leader], floor.auctions > 0 and bid <= floor.last_bid)[0]
+
+
+@kernel
+def break_tie(floor: Floor, agent: Account, rival: Account, stalled: bool) -> tuple[bool, int]:
+    """Whether `agent` wins, and by which rule."""
     if floor.closers_yield and agent.closes != rival.closes:
-        return rival.closes
-    stalled = floor.auctions > 0 and bid <= floor.last_bid
+        return rival.closes, BY_CLOSING
     if floor.ties_by_length and not stalled and agent.length != rival.length:
-        return agent.length < rival.length
+        return agent.length < rival.length, BY_LENGTH
     if agent.newborn != rival.newborn:
-        return rival.newborn
+        return rival.newborn, BY_AGE
     if floor.ties_by_record:
         mine = agent.record_after_stall if stalled else agent.record_after_raise
         theirs = rival.record_after_stall if stalled else rival.record_after_raise
         if mine != theirs:
-            return mine > theirs
-    return agent.id < rival.id
+            return mine > theirs, BY_RECORD
+    return agent.id < rival.id, BY_AGE
 
 
 @kernel
@@ -205,5 +215,5 @@ def hand_over(books: Books, winner: int, bid: float) -> None:
         floor.first_bid = bid
     floor.owner_stalled = floor.auctions > 0 and bid <= floor.last_bid
     floor.owner, floor.last_bid = winner, bid
-    books.accounts[winner].won = True
+    books.accounts[winner].won, books.buyers[floor.auctions] = True, winner
     floor.auctions += 1

@@ -30,6 +30,8 @@ class Account(Record):
     debut: int  # the auction at which it joins its first instance
     newborn: bool
     pinned: bool
+    merged: bool
+    creates: bool
     won: bool  # in this instance
     closes: bool  # its latest plan ends the instance
     length: int  # that plan's counted actions
@@ -39,6 +41,8 @@ class Account(Record):
     parent: int
     parent_slot: int
     source: int
+    sons: int  # living
+    holders: int  # how many
     born: int
     last_win: int
     wins: int
@@ -53,7 +57,9 @@ class Tariff(Record):
 
     tax: float
     action_tax: float
+    fee: float
     rich: float
+    cushion: float
     grace: int
     idle: int
     rebid: float
@@ -121,10 +127,12 @@ class Books(NamedTuple):
     order: Cells  # the living agents' slots, in the order in which they are asked
     vacant: Cells  # free slots
     rich: Cells  # slots of those who may breed
+    rights: Cells  # by slot, HOLDERS pairs of (slot, id)
     recent: Cells  # a ring of (slot, id)
     code: Cells
     state: Cells
     trial: Cells  # where each bidder simulates its plan
     leading: Cells  # where the leading plan ended
     keys: Cells  # a random number for each cell, to hash states
+    buyers: Cells  # by auction, the winner's slot
     seen: Cells  # a hash set of this instance's states

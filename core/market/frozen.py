@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hayek.core.learner import Policy, Setup
+from hayek.core.market.auction import break_tie
 from hayek.core.market.books import UNPRICED
 from hayek.core.market.market import Bidding, Market
 from hayek.core.population import Population
@@ -24,13 +25,17 @@ class Sale(NamedTuple):
     reward: float
     #: By id, each agent's bid or its reason for none, as in `books`. Empty unless asked for.
     offers: dict[int, float]
+    #: By id, the rule of `auction` by which an equal bid lost.
+    ties: dict[int, int]
+    #: The bid did not rise.
+    stalled: bool
 
 
 class FrozenMarket(Policy):
     def __init__(self, setup: Setup, population: Population, bidding: Bidding) -> None:
         self.market = Market(setup, bidding)
         self.market.floor.frozen = True
-        self.market.load(agent for agent in population.agents if not agent.newborn)
+        self.market.load([agent for agent in population.agents if not agent.newborn])
         for account in self.market.accounts():
             if account.price == UNPRICED:
                 account.price = 0.0
@@ -64,13 +69,18 @@ class FrozenMarket(Policy):
             going, floor.thorough = bool(market.engine.trade(1)), False
             after, sold = market.state(), floor.auctions > held
             points = 0 if after[STATUS] == EXHAUSTED else after[POINTS] - before[POINTS]
+            asked = market.accounts() if offers else []
+            winner = market.tables.books.accounts[floor.owner]
+            tied = [account for account in asked if sold and account.offer == floor.last_bid]
             yield Sale(
                 before,
-                market.tables.books.accounts[floor.owner].id if sold else None,
+                winner.id if sold else None,
                 floor.last_bid if sold else 0.0,
                 market.take_moves(),
                 after,
                 floor.worth * max(0, points),
-                {account.id: account.offer for account in market.accounts()} if offers else {},
+                {account.id: account.offer for account in asked},
+                {account.id: break_tie(floor, account, winner, floor.owner_stalled)[1] for account in tied},
+                floor.owner_stalled,
             )
             before = after

@@ -3,7 +3,7 @@
 import ctypes
 import struct
 from array import array
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hayek.core.errors import HayekError
@@ -13,7 +13,7 @@ from hayek.core.learner import Setup
 from hayek.core.market.books import COMPUTED, NOBODY, UNPRICED, Account
 from hayek.core.market.engine import Engine
 from hayek.core.market.tables import Tables
-from hayek.core.population import FRESH_RECORD, NO_NOTES, Agent, Notes
+from hayek.core.population import FRESH_RECORD, HOLDERS, NO_NOTES, Agent, Notes
 from hayek.core.state import AUCTIONS, LIMIT, LOG, LOG_END, State
 from hayek.core.vocabulary import Use
 
@@ -55,7 +55,8 @@ class Market:
         books = self.tables.books
         floor.vacancies -= 1
         slot = books.vacant[floor.vacancies]
-        code = tongue.encode(program) if tongue.kernel else struct.pack("i", slot)
+        creates = tongue.creates(program)
+        code = tongue.encode(program) if tongue.kernel and not creates else struct.pack("i", slot)
         if self._code_end + len(code) // WORD > self.tables.arrays.code.size:
             self._pack_code(len(code))
         self.programs[slot], self._codes[slot] = program, code
@@ -65,11 +66,12 @@ class Market:
         account = books.accounts[slot]
         ctypes.memset(ctypes.addressof(account), 0, ctypes.sizeof(account))
         account.language, account.start, account.parent_slot = language, self._store(code), NOBODY
+        account.creates = creates
         account.price = UNPRICED if tongue.fixed_bids else COMPUTED
         account.record_after_raise, account.record_after_stall = FRESH_RECORD
         return account
 
-    def load(self, agents: Iterable[Agent]) -> None:
+    def load(self, agents: Sequence[Agent]) -> None:
         names = [language.name for language in self.languages]
         # Nearly the census's order, which spares its insertion sort.
         for agent in sorted(agents, key=lambda agent: (agent.newborn, -(agent.bid or 0), agent.id)):
@@ -82,9 +84,28 @@ class Market:
             if agent.notes != NO_NOTES:
                 self._notes[agent.id] = agent.notes
         slots = self.slots()
-        for account in self.accounts():
-            if account.parent != account.id:  # its own heir would take its money to the grave
-                account.parent_slot = slots.get(account.parent, NOBODY)
+        for agent in agents:
+            if (
+                agent.parent != agent.id and agent.parent in slots
+            ):  # its own heir would take its money to the grave
+                self.adopt(slots[agent.parent], self.tables.books.accounts[slots[agent.id]])
+            self.grant(slots[agent.id], [(slots.get(holder, 0), holder) for holder in agent.holders])
+
+    def adopt(self, slot: int, child: Account) -> None:
+        parent = self.tables.books.accounts[slot]
+        child.parent, child.parent_slot, parent.sons = parent.id, slot, parent.sons + 1
+
+    def grant(self, slot: int, holders: list[tuple[int, int]]) -> None:
+        """Names those who hold rights in an agent, as (slot, id)."""
+        books = self.tables.books
+        books.accounts[slot].holders = min(len(holders), HOLDERS)
+        for entry, holder in enumerate(holders[:HOLDERS], slot * HOLDERS):
+            books.rights[2 * entry], books.rights[2 * entry + 1] = holder
+
+    def holders(self, slot: int) -> list[tuple[int, int]]:
+        rights, first = self.tables.books.rights, slot * HOLDERS
+        entries = range(first, first + self.tables.books.accounts[slot].holders)
+        return [(rights[2 * entry], rights[2 * entry + 1]) for entry in entries]
 
     def slots(self) -> dict[int, int]:
         """The living agents' slots by id, in the order in which they are asked."""
@@ -105,6 +126,7 @@ class Market:
             program=self.programs[slot],
             bid=None if account.price in (COMPUTED, UNPRICED) else account.price,
             record=(account.record_after_raise, account.record_after_stall),
+            holders=tuple(holder for _, holder in self.holders(slot)),
             notes=self._notes.get(account.id, NO_NOTES),
             **{name: getattr(account, name) for name in _COPIED},
         )
@@ -113,6 +135,7 @@ class Market:
         old = len(self.programs)
         new = max(2 * old, 64)
         self.tables.grow(new, "accounts", "order", "vacant", "rich")
+        self.tables.grow(2 * HOLDERS * new, "rights")
         self.programs += [None] * (new - old)
         self._codes += [b""] * (new - old)
         self.tables.arrays.vacant[: new - old] = range(new - 1, old - 1, -1)
@@ -146,7 +169,7 @@ class Market:
         if length > tables.arrays.keys.size:
             tables.grow(2 * length, "keys")
         if seen > tables.arrays.seen.size:
-            tables.grow(seen, "seen")
+            tables.grow(seen, "seen", "buyers")
         books = tables.books
         copy(books.state, instance, 0, length)
         copy(books.trial, instance, 0, length)
@@ -169,4 +192,4 @@ class Market:
         return [self.world.vocabulary.use(*entry) for entry in entries]
 
 
-_COPIED = ("id", "wealth", "stake", "parent", "source", "born", "wins", "newborn", "pinned")
+_COPIED = ("id", "wealth", "stake", "parent", "source", "born", "wins", "newborn", "pinned", "merged")

@@ -2,6 +2,7 @@
 
 from hayek.core.kernels.primitives import kernel
 from hayek.core.market.books import COMPUTED, NOBODY, RECENT, UNPRICED, Account, Books
+from hayek.core.population import HOLDERS, SEED
 from hayek.core.state import EXHAUSTED, POINTS, STATUS
 
 
@@ -21,15 +22,20 @@ def payment(books: Books) -> None:
     for place in range(floor.population):
         slot = books.order[place]
         agent = books.accounts[slot]
+        if agent.creates:  # it passes on a share of what its own children paid it
+            income, agent.gain = agent.gain, 0.0
+            pay_royalty(books, slot, floor.profit_share * income)
+        elif agent.parent_slot != NOBODY and books.accounts[agent.parent_slot].creates:
+            pay_royalty(books, slot, books.tariffs[agent.language].fee)
         if not agent.won:
             continue
         tariff = books.tariffs[agent.language]
         profit = agent.gain - tax_due(books, agent)
         if profit > 0:
-            pay_parent(books, agent, min(floor.profit_share * profit, agent.wealth))
+            pay_royalty(books, slot, floor.profit_share * profit)
         if agent.price != COMPUTED:
             agent.price = max(0.0, agent.price + tariff.rebid * (profit - tariff.margin * agent.first_paid))
-        if rewarded:
+        if rewarded and not agent.merged:
             entry = 2 * (floor.recent % RECENT)
             books.recent[entry], books.recent[entry + 1] = slot, agent.id
             floor.recent += 1
@@ -53,10 +59,11 @@ def tax(books: Books) -> None:
         if floor.settling and agent.last_win < floor.now:
             agent.last_win += 1
         if agent.pinned or not fails(books, agent, broke):
+            agent.newborn = agent.newborn and not agent.creates
             books.order[survivors] = slot
             survivors += 1
         else:
-            pay_parent(books, agent, agent.wealth)
+            bequeath(books, agent)
             agent.id = 0
             books.vacant[floor.vacancies] = slot
             floor.vacancies += 1
@@ -67,25 +74,57 @@ def tax(books: Books) -> None:
 @kernel
 def tax_due(books: Books, agent: Account) -> float:
     tariff = books.tariffs[agent.language]
-    return tariff.tax * (agent.steps + 1) + tariff.action_tax * agent.actions
+    return tariff.tax * (agent.steps + (not agent.creates)) + tariff.action_tax * agent.actions
 
 
 @kernel
 def fails(books: Books, agent: Account, broke: bool) -> bool:
     tariff, now = books.tariffs[agent.language], books.floor[0].now
+    if agent.creates:
+        return agent.sons == 0 and agent.wealth < books.floor[0].endowment and not agent.newborn
     if agent.newborn:
         return now - agent.born + 1 >= tariff.grace
-    return broke or agent.wealth < agent.stake or 0 < tariff.idle < now - agent.last_win
+    return (
+        broke or agent.wealth < agent.stake * (1 - tariff.cushion) or 0 < tariff.idle < now - agent.last_win
+    )
 
 
 @kernel
-def pay_parent(books: Books, agent: Account, amount: float) -> None:
-    """Seed stands in for a parent that has died."""
+def pay_royalty(books: Books, slot: int, amount: float) -> None:
+    """The parent takes half, the first holder of rights half of the rest, and so on; the last takes all."""
+    agent = books.accounts[slot]
+    amount = min(amount, agent.wealth)
     agent.wealth -= amount
-    if agent.parent_slot != NOBODY and books.accounts[agent.parent_slot].id == agent.parent:
-        books.accounts[agent.parent_slot].wealth += amount
+    payee_slot, payee = agent.parent_slot, agent.parent
+    for entry in range(slot * HOLDERS, slot * HOLDERS + agent.holders):
+        amount /= 2
+        deposit(books, payee_slot, payee, amount)
+        payee_slot, payee = books.rights[2 * entry], books.rights[2 * entry + 1]
+    deposit(books, payee_slot, payee, amount)
+
+
+@kernel
+def deposit(books: Books, slot: int, payee: int, amount: float) -> None:
+    """Seed stands in for the dead."""
+    if lives(books, slot, payee):
+        books.accounts[slot].wealth += amount
+        books.accounts[slot].gain += amount if books.accounts[slot].creates else 0.0
     else:
         books.floor[0].seed_wealth += amount
+
+
+@kernel
+def bequeath(books: Books, agent: Account) -> None:
+    if lives(books, agent.parent_slot, agent.parent):
+        books.accounts[agent.parent_slot].wealth += agent.wealth
+        books.accounts[agent.parent_slot].sons -= 1
+    else:
+        books.floor[0].seed_wealth += agent.wealth
+
+
+@kernel
+def lives(books: Books, slot: int, agent: int) -> bool:
+    return slot != NOBODY and agent != SEED and books.accounts[slot].id == agent
 
 
 @kernel
@@ -101,10 +140,17 @@ def census(books: Books, _: int) -> int:
     floor.rich = 0
     for place in range(floor.population):
         agent = books.accounts[order[place]]
-        if not agent.newborn and agent.wealth > books.tariffs[agent.language].rich * floor.endowment:
+        if not agent.newborn and may_breed(books, agent):
             books.rich[floor.rich] = order[place]
             floor.rich += 1
     return floor.population
+
+
+@kernel
+def may_breed(books: Books, agent: Account) -> bool:
+    if agent.creates:
+        return agent.wealth >= books.floor[0].endowment
+    return agent.wealth > books.tariffs[agent.language].rich * books.floor[0].endowment and not agent.merged
 
 
 @kernel

@@ -19,7 +19,7 @@ class Tables:
 
     def __init__(self, languages: int) -> None:
         cells = dict.fromkeys(("code", "state", "trial", "leading"), (np.int32, 0))
-        slots = dict.fromkeys(("order", "vacant", "rich", "keys", "seen"), (np.int64, 0))
+        slots = dict.fromkeys(("order", "vacant", "rich", "rights", "keys", "buyers", "seen"), (np.int64, 0))
         shapes: dict[str, tuple[Any, int]] = {
             "floor": (Floor, 1),
             "ledger": (Ledger, 1),

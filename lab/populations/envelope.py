@@ -8,6 +8,7 @@ from lark import Token
 
 from hayek.core.errors import Fault, Faults, HayekError, quoted, unknown
 from hayek.core.options import LARGEST, convert
+from hayek.core.population import HOLDERS
 from hayek.core.syntax import Parser
 from hayek.grammars import grammar
 from hayek.lab.populations.layout import HEADER_WORDS, Entry
@@ -21,11 +22,13 @@ AGENT_FIELDS: dict[str, type] = {
     "wins": int,
     "parent": int,
     "source": int,
+    "holders": list,
     "born": int,
     "stake": float,
     "record": tuple,
     "newborn": bool,
     "pinned": bool,
+    "merged": bool,
 }
 PROGRESS_FIELDS: dict[str, type] = {"level": int, "endowment": float}
 
@@ -67,10 +70,20 @@ def read_fields(line: Line, tokens: list[Token], kinds: dict[str, type], faults:
                 raise HayekError(unknown(f"{line.keyword} setting", key, kinds))
             if key in fields:
                 raise HayekError(f"{key} is given twice")
-            fields[key] = _record(text) if kinds[key] is tuple else _amount(key, text, kinds[key])
+            fields[key] = _value(key, text, kinds[key])
         except HayekError as error:
             faults.append(Fault(line.number, token.column or 1, str(error)))
     return fields
+
+
+def _value(key: str, text: str, kind: type) -> Any:
+    return _record(text) if kind is tuple else _holders(text) if kind is list else _amount(key, text, kind)
+
+
+def _holders(text: str) -> tuple[int, ...]:
+    if text.count("/") >= HOLDERS:
+        raise HayekError(f"holders must be up to {HOLDERS} ids, such as 12/7, not {quoted(text)}")
+    return tuple(_amount("holders", holder, int) for holder in text.split("/"))
 
 
 def _amount(key: str, text: str, kind: type, most: float = LARGEST) -> Any:

@@ -76,6 +76,7 @@ class _Members:
         if self._faults:
             return []
         forebears = [own.get(key, SEED) for own in fields for key in ("parent", "source")]
+        forebears += [holder for own in fields for holder in own.get("holders", ())]
         fresh, taken, agents = count(max([SEED, *wishes, *forebears]) + 1), {SEED}, []
         for wish, own in zip(wishes, fields, strict=True):
             agents.append(Agent(next(fresh) if wish in taken else wish, **own))

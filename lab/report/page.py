@@ -7,8 +7,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hayek.lab.evaluation import COUNT, Sizes, evaluate
 from hayek.core.files import Pathlike, unused, write_text
+from hayek.lab.evaluation import COUNT, Sizes, evaluate
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_agent
@@ -45,6 +45,7 @@ def report(
         **_summary(snapshot, state),
         success=success_plot(evaluations),
         results=zip(*(evaluation.as_dict()["sizes"] for evaluation in evaluations.values()), strict=True),
+        measures=[name for name in evaluations["untrained"].sizes[0].measures if name != "solved"][:2],
         found=found,
         roles={member: role.name for role in found.roles for member in role.members},
         programs={agent.id: write_agent(snapshot, agent) for agent in snapshot.agents},

@@ -95,7 +95,8 @@ def train(
             raise HayekError(f"{origin.source} is a population of the {chosen.world.name} world")
 
     # Under a clock, an idle core would be lost. Under any other budget, jobs must not change the result.
-    chosen = chosen.changing(TRAINING, {"attempts": _checked(jobs) if budget.measure == "seconds" else 1})
+    if budget.measure == "seconds":
+        chosen = chosen.changing(TRAINING, {"attempts": max(jobs, chosen.training.attempts)})
     chosen = (chosen.with_preset(preset) if preset else chosen).revised(settings or {})
     flags = {"seed": seed, "attempts": attempts}
     chosen = chosen.changing(TRAINING, {name: value for name, value in flags.items() if value is not None})

@@ -12,7 +12,7 @@ from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_agent
 
 #: What training moves in every agent. A change to these alone is reported apart.
-BOOKKEEPING = ("wealth", "wins", "record", "stake", "born", "parent", "source")
+BOOKKEEPING = ("wealth", "wins", "record", "stake", "born", "parent", "source", "holders")
 
 
 @frozen
@@ -33,6 +33,8 @@ class Success:
     #: Instances that only the new one solves, and that only the old one does.
     gained: int
     lost: int
+    #: The means of the world's first measure, old and new.
+    scores: tuple[float, float]
 
 
 @frozen
@@ -107,6 +109,5 @@ def _success(first: Snapshot, second: Snapshot, size: Sizes, count: int, seed: i
 
 def _paired(old: Result, new: Result) -> Success:
     pairs = list(zip(old.outcomes, new.outcomes, strict=True))
-    return Success(
-        old.size, old.count, old.solved, new.solved, pairs.count((False, True)), pairs.count((True, False))
-    )
+    gained, lost = pairs.count((False, True)), pairs.count((True, False))
+    return Success(old.size, old.count, old.solved, new.solved, gained, lost, (old.score, new.score))

@@ -5,8 +5,8 @@ from typing import Any
 import attrs
 
 from hayek.core.errors import Fault, TextError
-from hayek.core.population import Agent
 from hayek.core.files import Pathlike, read_text, write_text
+from hayek.core.population import Agent
 from hayek.lab.populations.loading import Source, load, locate
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot

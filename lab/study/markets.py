@@ -18,4 +18,4 @@ def telling_sizes(snapshot: Snapshot) -> list[int]:
     """The usual sizes that are small enough to read and that the population mostly solves; else the least."""
     sizes = snapshot.setup.world.sizes
     results = evaluate(snapshot, [size for size in sizes if size <= LARGEST_STUDIED] or sizes[:1], 20).sizes
-    return [result.size for result in results if result.solved >= result.count / 2] or [sizes[0]]
+    return [result.size for result in results if result.score >= 0.5] or [sizes[0]]

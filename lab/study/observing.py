@@ -52,15 +52,15 @@ class Observation:
     def __init__(self, snapshot: Snapshot, sizes: Iterable[int], count: int, seed: int) -> None:
         world, market = snapshot.setup.world, market_of(snapshot)
         self.wins: list[Win] = []
-        self.instances, solved = 0, []
+        self.instances, self.solved, solved = 0, 0, []
         for size in sizes:
             for instance in deal(world, size, count, seed):
                 sales = list(market.sales(instance))
                 self.wins += _wins(sales)
                 self.instances += 1
-                if sales[-1].after[STATUS] == SOLVED:
+                self.solved += sales[-1].after[STATUS] == SOLVED
+                if world.score(sales[-1].after) > world.score(instance):
                     solved.append((instance, sales[-1].after))
-        self.solved = len(solved)
         self.senses = _numeric_senses(world)
         self._work = _steadiest(_group_lengths(world), solved)
         self._progress = _steadiest(self.senses, solved) or self._work

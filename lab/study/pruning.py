@@ -48,15 +48,15 @@ def prune(
     original = load(run)
     sizes = checked_sizes(original.setup.world, size)
     before = evaluate(original, sizes, max(1, checked_count(count) // 5), seed)
-    if not before.solved:
+    if not before.score:
         raise HayekError(
             f"{original.source} solves none of these instances, so no agent can be shown to matter"
         )
     # Where nothing is solved there is nothing to lose.
-    live = [result.size for result in before.sizes if result.solved]
+    live = [result.size for result in before.sizes if result.score]
     allowed = tolerance * len(sizes) / len(live)
 
-    effort, count = EFFORT * count, count * (RARE_CASES if before.share == 1 else 1)
+    effort, count = EFFORT * count, count * (RARE_CASES if before.score == 1 else 1)
     search = Search(simplify(original), Trials(original, live, count, seed, "pruning"), allowed, note)
     stages = [search.snapshot, *search.stages(effort)]
     note("checking on held-out instances")
@@ -67,7 +67,7 @@ def prune(
 def _last_sound(stages: list[Snapshot], trials: Trials, allowed: float) -> Snapshot:
     """Bisects for a late stage whose loss is within `allowed` by a standard error."""
     first = trials.play(stages[0])
-    if all(result.solved for result in first):
+    if all(result.score == 1 for result in first):
         allowed = 0
     sound, unsound, place = 0, len(stages), len(stages) - 1
     while sound < place:

@@ -7,12 +7,13 @@ from typing import Any
 from attrs import evolve, frozen
 
 from hayek.core.errors import HayekError
-from hayek.core.market.books import ABSTAINED, NO_MOVE, REVISITED
+from hayek.core.files import Pathlike, read_text
+from hayek.core.market.auction import BY_AGE, BY_CLOSING, BY_LENGTH, BY_RECORD
+from hayek.core.market.books import ABSTAINED, NO_MOVE, NOT_ASKED, OVERRAN, REVISITED
 from hayek.core.market.frozen import Sale
 from hayek.core.population import Agent
 from hayek.core.state import SOLVED, STATUS, State
 from hayek.lab.evaluation import checked_sizes, deal
-from hayek.core.files import Pathlike, read_text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.position import Position
@@ -23,8 +24,16 @@ from hayek.lab.study.showing import find_agent
 SEARCHED = 300  # instances of each size, for a failure
 NO_BID = {
     NO_MOVE: "it did not bid: its plan does nothing here",
-    ABSTAINED: "it did not bid: its program abstained or ran out of steps",
+    ABSTAINED: "it did not bid: its program abstained or ran out of steps, or it is merged and earned nothing",
     REVISITED: "it could not bid: its plan ends in a state that this instance has been in",
+    OVERRAN: "it could not bid: its plan passes the limit on actions",
+    NOT_ASKED: "it was not asked: a creator never bids, and a merged agent only in the first auction",
+}
+TIES = {
+    BY_CLOSING: "a plan that ends the instance yields to one that does not",
+    BY_LENGTH: "lost to a shorter plan",
+    BY_RECORD: "lost on its record: {:.4g} against {:.4g}",
+    BY_AGE: "ties go to the lower id",
 }
 
 
@@ -109,7 +118,7 @@ def trace(
                 reward=sale.reward,
                 profit=sale.reward - sale.bid,
                 runners_up=sorted(rivals, key=lambda rival: (-rival[1], rival[0]))[:runners_up],
-                verdict=_verdict(snapshot, chosen, sale, last) if chosen else None,
+                verdict=_verdict(snapshot, chosen, sale) if chosen else None,
             )
         )
     return Trace(auctions, Position(world, sale.after), agent)
@@ -128,7 +137,7 @@ def _first_failure(snapshot: Snapshot, candidates: Iterable[State]) -> State:
     raise NoFailure(f"found no failing instance among {played}")
 
 
-def _verdict(snapshot: Snapshot, agent: Agent, sale: Sale, last: Auction | None) -> str:
+def _verdict(snapshot: Snapshot, agent: Agent, sale: Sale) -> str:
     if agent.id == sale.winner:
         return "it won"
     if agent.newborn:
@@ -139,8 +148,5 @@ def _verdict(snapshot: Snapshot, agent: Agent, sale: Sale, last: Auction | None)
     capped = " (all its wealth)" if offer == agent.wealth else ""
     if offer < sale.bid:
         return f"it was outbid: it bid {offer:.9g}{capped} against {sale.bid:.9g}"
-    stalled = last is not None and sale.bid <= last.bid
-    own, theirs = agent.record[stalled], find_agent(snapshot, sale.winner).record[stalled]
-    if snapshot.setup.options.ties == "record" and own != theirs:
-        return f"it tied at {offer:g}{capped}, and lost on its record: {own:.4g} against {theirs:.4g}"
-    return f"it tied at {offer:g}{capped}, and ties go to the lower id"
+    records = agent.record[sale.stalled], find_agent(snapshot, sale.winner).record[sale.stalled]
+    return f"it tied at {offer:g}{capped}, and {TIES[sale.ties[agent.id]].format(*records)}"

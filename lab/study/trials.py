@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hayek.core.state import SOLVED, STATUS, State
+from hayek.core.state import State
 from hayek.lab.evaluation import deal
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.markets import market_of
@@ -14,7 +14,7 @@ WORK_PER_INSTANCE = 3000
 
 
 class Result(NamedTuple):
-    solved: bool
+    score: float
     winners: set[int]
 
 
@@ -42,20 +42,20 @@ class Trials:
         """None once the score looks set to end below `floor`. Agents `leaving` matter only where they won."""
         places = [place for place, result in enumerate(old) if leaving is None or result.winners & leaving]
         record, score = list(old), self.score(old)
-        hope = sum(self._weights[place] for place in places if not old[place].solved)
+        hope = sum(self._weights[place] * (1 - old[place].score) for place in places)
         for place in places:
             record[place], weight = self._result(snapshot, place), self._weights[place]
-            score += weight * (record[place].solved - old[place].solved)
-            hope -= weight * (not old[place].solved)
+            score += weight * (record[place].score - old[place].score)
+            hope -= weight * (1 - old[place].score)
             if score + hope / 20 < floor - 1e-9:
                 return None
         return record
 
     def score(self, record: Record) -> float:
-        return sum(weight for weight, result in zip(self._weights, record, strict=True) if result.solved)
+        return sum(weight * result.score for weight, result in zip(self._weights, record, strict=True))
 
     def changes(self, old: Record, new: Record) -> list[float]:
-        return [weight * (b.solved - a.solved) for weight, a, b in zip(self._weights, old, new, strict=True)]
+        return [weight * (b.score - a.score) for weight, a, b in zip(self._weights, old, new, strict=True)]
 
     def wins(self, record: Record) -> Counter[int]:
         """By id, in how many instances the agent won an auction."""
@@ -72,6 +72,6 @@ class Trials:
     def _result(self, snapshot: Snapshot, place: int) -> Result:
         market = market_of(snapshot)
         earlier = market.work
-        solved = market.play(self._instances[place])[STATUS] == SOLVED
+        score = snapshot.setup.world.score(market.play(self._instances[place]))
         self.work += market.work - earlier + WORK_PER_INSTANCE
-        return Result(solved, market.winners())
+        return Result(score, market.winners())

@@ -140,6 +140,10 @@ class RuleLanguage(Language[Program]):
         return earlier == later or (fixed and first == later.moves[0] and self.shadows(earlier, later))
 
     def _vary(self, rule: Rule, rng: Random, donor: Donor) -> Rule:
+        if self.mover.inverter and rng.random() < self.options.invert:
+            return Rule(
+                rule.condition, self.mover.rearranged(rule.moves, rng, lambda: pick(donor(), rng).moves)
+            )
         choice = rng.random()
         if choice < 0.8:
             return self.vary_condition(rule, rng, donor)

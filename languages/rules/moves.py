@@ -1,9 +1,10 @@
 """The right-hand sides of rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import TypeVar
 
+from hayek.core.inverses import Inverter
 from hayek.core.vocabulary import Vocabulary
 from hayek.languages.rules.rule import Phrase
 
@@ -21,6 +22,7 @@ class Mover:
         self._by_word = [
             [move for move in self._all if move.number == number] for number in range(len(vocabulary.actions))
         ]
+        self.inverter = Inverter(vocabulary, lambda move: Phrase(move.number, move.arguments))
         self._final = {number for number, action in enumerate(vocabulary.actions) if action.final}
 
     def random(self, rng: Random) -> Moves:
@@ -37,6 +39,10 @@ class Mover:
             place = int(rng.random() * (len(moves) + 1))
             return self.trimmed(spliced(moves, place, place, pick(self._all, rng)))
         return self.trimmed(spliced(moves, place, place + 1, pick(self._all, rng)))
+
+    def rearranged(self, moves: Moves, rng: Random, donor: Callable[[], Moves]) -> Moves:
+        new = self.trimmed(self.inverter.vary(moves, rng, donor))
+        return new if 0 < len(new) <= max(self._most, len(moves)) else moves
 
     def with_new_arguments(self, moves: Moves, rng: Random) -> Moves:
         return tuple([pick(self._by_word[move.number], rng) for move in moves])

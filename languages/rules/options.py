@@ -13,6 +13,9 @@ class RuleOptions:
     borrow_moves: float = setting(
         0.7, "The chance that new actions are patterned on another agent's.", high=1
     )
+    invert: float = setting(
+        0.2, "The share of changes to a rule that use the world's inverses, if it has any.", high=1
+    )
     mutate_again: float = setting(0.75, "The chance of a further mutation after each one.", high=0.95)
 
 

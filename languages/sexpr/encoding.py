@@ -34,7 +34,9 @@ def encode(program: Program) -> bytes:
 def _code(node: Node) -> bytes:
     if node.code is None:
         op = node.op
-        node.code = _call(node) if op.word else _sum(node, *op.digit) if op.digit else _EMITTERS[op.name](node)
+        node.code = (
+            _call(node) if op.word else _sum(node, *op.digit) if op.digit else _EMITTERS[op.name](node)
+        )
     return node.code
 
 

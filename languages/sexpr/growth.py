@@ -14,7 +14,7 @@ Build = Callable[[Operator, tuple[Node, ...]], Node]
 
 SMALL_NUMBERS = range(4)
 CONSTANT_WEIGHT = 4
-TRACES = (1 / 64, 1 / 16, 1 / 4, -1 / 64, -1 / 16)
+TRACES = (1 / 1024, 1 / 256, 1 / 64, 1 / 16, -1 / 1024, -1 / 64)
 
 
 class Gardener:
@@ -39,6 +39,7 @@ class Gardener:
             for op in lexicon.words
             if op.word
         }
+        self.senses = [op for op in self.usual if not _is_action(op)]
         self._leaves: defaultdict[str, list[Operator | None]] = defaultdict(list)  # None: a constant
         self._branches: defaultdict[str, list[Operator]] = defaultdict(list)
         self._wrappers: defaultdict[str, list[Operator]] = defaultdict(list)
@@ -82,13 +83,13 @@ class Gardener:
 
     def trace_of_sense(self, rng: Random) -> Node:
         """A reading or a test, scaled down so far that it mostly just tells equal bids apart."""
-        senses = [op for op in self.usual if not _is_action(op) and op.gives in (NUMBER, BOOL)]
+        senses = [op for op in self.senses if op.gives in (NUMBER, BOOL)]
         weight = tree.real(rng.choice(TRACES))
         if not senses:
             return weight
         reading = self._plain(rng.choice(senses), rng)
         if reading.op.gives == BOOL:
-            return Node(self._if, (reading, tree.real(weight.value * 32), tree.real(0)))
+            return Node(self._if, (reading, tree.real(weight.value * 64), tree.real(0)))
         return Node(tree.MULTIPLY, (weight, reading))
 
     def _plain(self, op: Operator, rng: Random) -> Node:

@@ -8,7 +8,7 @@ from attrs import evolve
 from hayek.core.errors import HayekError
 from hayek.core.vocabulary import Action, Choice, Type, Use, Vocabulary
 from hayek.languages.sexpr import tree
-from hayek.languages.sexpr.tree import ACTS, BOOL, NUMBER, RANDOM, VOID, Node, Operator
+from hayek.languages.sexpr.tree import ACTS, BLANK, BOOL, NUMBER, RANDOM, VOID, Node, Operator
 
 COUNTER = 2**31  # the sums' variables are digits of one number, which must stay below this
 
@@ -29,9 +29,13 @@ class Lexicon:
             for number, word in enumerate(vocabulary.words)
         ]
         self.words += [
-            evolve(op, gives=BOOL, adds=ACTS) for op in self.words if isinstance(op.word, Action) and op.word.tells
+            evolve(op, gives=BOOL, adds=ACTS)
+            for op in self.words
+            if isinstance(op.word, Action) and op.word.tells
         ]
         kinds = [VOID, *self.constants]
+        #: By type, the operator of its wildcard and binding symbols.
+        self.blanks = {kind: Operator("blank", kind, adds=BLANK) for kind in kinds}
         self.operators = [
             *(tree.DO, tree.H, tree.ADD, tree.SUBTRACT, tree.MULTIPLY, tree.DIVIDE, tree.FOR),
             *(tree.LESS, tree.GREATER, tree.AND, tree.OR, tree.NOT),
@@ -39,7 +43,13 @@ class Lexicon:
             *(Operator("if", kind, (BOOL, kind, kind)) for kind in kinds),
             *(Operator("R", kind, (kind, kind), adds=RANDOM) for kind in kinds),
         ]
-        reserved = {op.name.lower() for op in self.operators} | {"act", "bid", "constant", *tree.TRUTH.names}
+        reserved = {op.name.lower() for op in self.operators} | {
+            "act",
+            "bid",
+            "constant",
+            "blank",
+            *tree.TRUTH.names,
+        }
         if taken := [op.name for op in self.words if op.name.lower() in reserved]:
             raise HayekError(f"the world's word {taken[0]!r} is also a word of the sexpr language")
         self.operators += [*self.words, *self._sums(vocabulary)]

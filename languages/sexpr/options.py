@@ -25,7 +25,9 @@ class SExpressionOptions:
     nudge: float = setting(
         0.3, "The chance that a mutation of a constant bid adds or takes a fraction.", high=1
     )
-    tilt: float = setting(0.0, "The chance that a mutation of a bid adds a little of one sense to it.", high=1)
+    tilt: float = setting(
+        0.0, "The chance that a mutation of a bid adds a little of one sense to it.", high=1
+    )
     invert: float = setting(
         0.5, "The share of mutations of actions that use the world's inverses, if it has any.", high=1
     )

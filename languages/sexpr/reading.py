@@ -1,6 +1,7 @@
 """Text to trees: checks every name, arity and type, and reports every mistake."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from lark import Token, Transformer
@@ -10,7 +11,19 @@ from hayek.core.syntax import fault_at, mistake
 from hayek.core.vocabulary import Choice
 from hayek.languages.sexpr import tree
 from hayek.languages.sexpr.lexicon import Lexicon
-from hayek.languages.sexpr.tree import BOOL, MAX_DEPTH, MAX_NODES, NUMBER, VOID, Node, Operator, Program
+from hayek.languages.sexpr.tree import (
+    BINDINGS,
+    BOOL,
+    MAX_DEPTH,
+    MAX_NODES,
+    NUMBER,
+    VOID,
+    AnyProgram,
+    Creator,
+    Node,
+    Operator,
+    Program,
+)
 
 
 class Form(NamedTuple):
@@ -18,6 +31,15 @@ class Form(NamedTuple):
     name: str
     args: list["Form | Token"]
     depth: int
+    #: What follows a colon in the name, as in (modify:bool ...).
+    kind: str = ""
+
+
+CREATORS = {
+    "create": "create takes an agent: (create (act ...) (bid ...))",
+    "modify": "modify takes a pattern, then what is to replace it",
+}
+BLANKS = ["*", *(f"${number}" for number in range(1, BINDINGS + 1))]
 
 
 class Reader(Transformer[Token, Any]):
@@ -34,11 +56,15 @@ class Reader(Transformer[Token, Any]):
                 depth = arg.depth + 1
         if depth > MAX_DEPTH + 1:
             raise mistake(opening, f"nested more than {MAX_DEPTH} deep")
-        return Form(opening, opening[1:].lstrip().lower(), args, depth)
+        name = opening[1:].lstrip().lower()
+        if name.startswith(("=:", "modify:")):
+            name, kind = name.split(":", 1)
+            return Form(opening, name, args, depth, kind)
+        return Form(opening, name, args, depth)
 
-    def start(self, forms: list[Form | Token]) -> Program:
+    def start(self, forms: list[Form | Token]) -> AnyProgram:
         checker = _Checker(self._lexicon, self._short_calls)
-        program = checker.program(forms)
+        program = checker.agent(forms)
         if checker.faults:
             raise TextError(checker.faults)
         return program
@@ -48,8 +74,29 @@ class _Checker:
     def __init__(self, lexicon: Lexicon, short_calls: dict[tuple[str, str], Node]) -> None:
         self._lexicon, self._short_calls = lexicon, short_calls
         self.faults: list[Fault] = []
+        self._creating = False
 
-    def program(self, forms: list[Form | Token]) -> Program:
+    def agent(self, forms: Sequence[Form | Token]) -> AnyProgram:
+        form = forms[0]
+        if not (isinstance(form, Form) and form.name in CREATORS):
+            return self._solver(forms)
+        if len(forms) > 1:
+            raise mistake(_token(forms[1]), f"nothing may follow the ({form.name} ...)")
+        if len(form.args) < (1 if form.name == "create" else 2):
+            raise mistake(form.opening, CREATORS[form.name])
+        self._creating = True
+        if form.name == "create":
+            return Creator(None, self.agent(form.args))
+        pattern, result, *more = form.args
+        whole = bool(more) or (isinstance(result, Form) and result.name in ("act", *CREATORS))
+        kind = self._declared(form) or self._evident(pattern) or (not whole and self._evident(result))
+        if not kind:
+            raise mistake(form.opening, "say what type the pattern has, as in (modify:action ...)")
+        return Creator(
+            self._expect(kind, pattern), self.agent(form.args[1:]) if whole else self._expect(kind, result)
+        )
+
+    def _solver(self, forms: Sequence[Form | Token]) -> Program:
         for form, name in zip(forms, ("act", "bid"), strict=False):
             if not isinstance(form, Form) or form.name != name:
                 raise mistake(_token(form), f"expected ({name} ...): an agent is (act ...) then (bid ...)")
@@ -86,6 +133,10 @@ class _Checker:
         if form.type == "CONSTANT":
             return self._constant(form, hint)
         name = form.lower()
+        if name in BLANKS and self._creating:
+            return Node(self._lexicon.blanks[hint], (), float(BLANKS.index(name)))
+        if name in BLANKS:
+            return self._refuse(form, f"{name} may stand alone only inside (create ...) or (modify ...)")
         if name in tree.TRUTH.names:
             return tree.TRUE if name == "true" else tree.FALSE
         if name not in self._lexicon.named and self._meanings(form):
@@ -118,8 +169,16 @@ class _Checker:
             kinds += [
                 op.gives for arg in form.args if isinstance(arg, Token) for op in self._meanings(arg[1:])
             ]
-            hint = kinds[0] if kinds else NUMBER
-        return next((op for op in meanings if (op.takes[0] if op.name == "=" else op.gives) == hint), meanings[0])
+            hint = self._declared(form) or (kinds[0] if kinds else NUMBER)
+        return next(
+            (op for op in meanings if (op.takes[0] if op.name == "=" else op.gives) == hint), meanings[0]
+        )
+
+    def _declared(self, form: Form) -> str | None:
+        kinds = {kind.lower(): kind for kind in self._lexicon.blanks}
+        if form.kind and form.kind not in kinds:
+            raise mistake(form.opening, unknown("type", form.kind, kinds))
+        return kinds.get(form.kind)
 
     def _evident(self, form: Form | Token) -> str | None:
         """The type of a form, where that does not depend on its place."""
@@ -131,6 +190,8 @@ class _Checker:
             meanings = self._meanings(form[1:])
             return meanings[0].gives if len(meanings) == 1 else None
         name = form.name if isinstance(form, Form) else form.lower()
+        if isinstance(form, Token) and name in (*BLANKS, *tree.TRUTH.names):
+            return None if name in BLANKS else BOOL
         if isinstance(form, Form) and name in ("if", "r"):
             return next(filter(None, map(self._evident, form.args[-2:])), None)
         return self._lexicon.named[name][0].gives if name in self._lexicon.named else None

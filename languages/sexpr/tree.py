@@ -9,14 +9,15 @@ from hayek.core.vocabulary import Action, Sense
 
 MAX_DEPTH = 64
 MAX_NODES = 20_000
+BINDINGS = 4  # a blank's value: 0 for the wildcard *, and from 1 for $1, $2 ...
 
 # Types, besides the world's own finite ones.
 VOID, NUMBER, BOOL = "action", "number", "bool"
 
 # What a subtree holds.
 FREE_H, RANDOM, ACTS, BLANK = 1, 2, 4, 8
-IMPURE = RANDOM | ACTS  # running it twice, or not at all, would show
-EVERYTHING = FREE_H | IMPURE | BLANK
+IMPURE = RANDOM | ACTS | BLANK  # running it twice, or not at all, might show
+EVERYTHING = FREE_H | IMPURE
 
 
 @frozen(eq=False)
@@ -96,6 +97,16 @@ class Program(NamedTuple):
     bid: Node
 
 
+class Creator(NamedTuple):
+    """`(create RESULT)` if there is no pattern, or else `(modify PATTERN RESULT)`."""
+
+    pattern: Node | None
+    #: What stands in for the match; or a whole agent, which is then the child.
+    result: "Node | Program | Creator"
+
+
+AnyProgram = Program | Creator
+
 DO = Operator("do", VOID, (VOID, VOID))  # grown with two arguments, but takes any number
 REAL = Operator("constant", NUMBER)
 TRUTH = Operator("constant", BOOL, names=("false", "true"))
@@ -112,6 +123,10 @@ FALSE, TRUE = Node(TRUTH, (), 0.0), Node(TRUTH, (), 1.0)
 
 def real(value: float) -> Node:
     return Node(REAL, (), value + 0.0)  # the sum turns -0.0 into 0.0
+
+
+def plan(act: Node) -> Node:
+    return act if act.op is DO else Node(DO, (act,))
 
 
 def is_constant(node: Node) -> bool:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from random import Random
 
 from hayek.core.inverses import Inverter
+from hayek.languages.sexpr.collecting import collect
 from hayek.languages.sexpr.growth import Build, Gardener
 from hayek.languages.sexpr.options import SExpressionOptions
 from hayek.languages.sexpr.tree import (
+    ACTS,
     ADD,
     DO,
     MAX_DEPTH,
@@ -17,6 +19,7 @@ from hayek.languages.sexpr.tree import (
     Node,
     Program,
     is_constant,
+    plan,
     real,
 )
 
@@ -27,12 +30,17 @@ DRAWS = 10  # tries at drawing a node of one type
 
 
 class Breeder:
-    def __init__(self, gardener: Gardener, inverter: Inverter[Node], options: SExpressionOptions, build: Build) -> None:
+    def __init__(
+        self, gardener: Gardener, inverter: Inverter[Node], options: SExpressionOptions, build: Build
+    ) -> None:
         self._gardener, self._options, self._build = gardener, options, build
         self._inverter, self._invert = inverter, options.invert if inverter else 0.0
+        # A bid acts only where there is no other way to learn about the world.
+        self._barred = ACTS if gardener.senses else 0
 
     def random(self, rng: Random) -> Program:
-        return Program(self._fresh(VOID, 0, rng), self._fresh(NUMBER, rng.randrange(4), rng))
+        act, bid = self._fresh(VOID, 0, rng), self._fresh(NUMBER, rng.randrange(4), rng)
+        return Program(act, real(0) if bid.holds & self._barred else bid)
 
     def mutate(self, program: Program, rng: Random, donor: Donor) -> Program:
         options, random = self._options, rng.random
@@ -49,11 +57,13 @@ class Breeder:
                 # With whole numbers alone, no child can outbid 0 and still profit from a reward of 1.
                 bid = real(bid.value + rng.choice(FRACTIONS))
             elif options.tilt and random() < options.tilt:
-                bid = self._within_limits(bid, self._build(ADD, (bid, self._gardener.trace_of_sense(rng))))
+                bid = self._within_limits(
+                    bid, collect(self._build(ADD, (bid, self._gardener.trace_of_sense(rng))))
+                )
             else:
                 bid = self._vary(bid, rng, donor)
             again = random() < options.mutate_again
-        return Program(act, bid)
+        return Program(act, program.bid if bid.holds & self._barred else bid)
 
     def _fresh(self, kind: str, depth: int, rng: Random) -> Node:
         while True:
@@ -62,11 +72,15 @@ class Breeder:
                 return root
 
     def _vary(self, root: Node, rng: Random, donor: Donor) -> Node:
-        edited = self._descend(root, int(rng.random() * root.size), rng, lambda node: self._change(node, rng, donor))
+        edited = self._descend(
+            root, int(rng.random() * root.size), rng, lambda node: self._change(node, rng, donor)
+        )
         return self._within_limits(root, self._rooted(edited))
 
     def _rearrange(self, act: Node, rng: Random, donor: Donor) -> Node:
-        return self._within_limits(act, Node(DO, self._inverter.vary(act.args, rng, lambda: donor().act.args)))
+        return self._within_limits(
+            act, Node(DO, self._inverter.vary(act.args, rng, lambda: donor().act.args))
+        )
 
     def _within_limits(self, root: Node, edited: Node) -> Node:
         fits = edited.size <= max(self._options.max_nodes, root.size) and edited.depth <= MAX_DEPTH
@@ -116,7 +130,7 @@ class Breeder:
         return _draw(source, kind, rng) or node
 
     def _rooted(self, node: Node) -> Node:
-        return Node(DO, (node,)) if node.op.gives == VOID and node.op is not DO else node
+        return plan(node) if node.op.gives == VOID else node
 
 
 def _end_of_run(start: int, length: int, rng: Random, longer: float = 0.5) -> int:

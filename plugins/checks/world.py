@@ -11,7 +11,7 @@ import numpy as np
 
 from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import kernel
-from hayek.core.state import HEADER, POINTS, RUNNING, SCENERY, SIZE, STATUS, State
+from hayek.core.state import HEADER, IDENTITY, POINTS, RUNNING, SCENERY, SIZE, STATUS, State
 from hayek.core.vocabulary import TEXT_LENGTH, TEXT_SYMBOL, Action, Choice, Number, Use
 from hayek.core.world import World
 from hayek.plugins.checks.checkup import Broken, Unsafe, require
@@ -86,6 +86,17 @@ def rewards(world: World) -> None:
             )
         if not 0 <= first <= 1:
             raise Broken(f"the first measure of {world.write(state)} is {first}")
+
+
+def inverses(world: World) -> None:
+    """Declare as a move's inverse only moves that lead back to the state before it."""
+    for before, use, result, after in _walk(world):
+        if result and after[STATUS] == RUNNING and use in world.vocabulary.undoing:
+            back = after[:]
+            for undo in world.vocabulary.undoing[use]:
+                undo.word.kernel(back, *undo.arguments)
+            if back[back[IDENTITY] : back[SCENERY]] != before[before[IDENTITY] : before[SCENERY]]:
+                raise Broken(f"in {world.write(before)}, the inverse of `{use}` does not undo it")
 
 
 def determinism(world: World) -> None:
@@ -171,6 +182,7 @@ CHECKS = (
     stays_inside_the_state,
     types,
     rewards,
+    inverses,
     determinism,
     round_trip,
     compiled_equals_uncompiled,

@@ -96,3 +96,42 @@ def test_playing_frozen_changes_nothing(solver):
     before = snapshot.policy.market.agents()
     hayek.evaluate(snapshot, size=6)
     assert snapshot.policy.market.agents() == before
+
+
+def test_ties_may_go_to_the_shortest_plan_or_against_a_closer():
+    text = agent("1 sexpr", "(grab 2) (drop 3)", 1) + agent("2 sexpr", "(grab 2)", 1)
+    assert winners(text)[0] == (1, 1)
+    assert winners("learner economy ties=shortest\n" + text)[0] == (2, 1)
+    text = agent("1 sexpr", "(done)", 1) + agent("2 sexpr", "(grab 2)", 1)
+    assert winners("learner economy closers_yield=true\n" + text) == [(2, 1), (1, 1)]
+
+
+def test_a_plan_that_passes_the_limit_may_be_barred():
+    text = agent("1 sexpr", "(grab 2) (drop 3) (grab 3) (drop 2) " * 3, 1)
+    assert winners(text) == [(1, 1)]
+    assert winners("learner economy overruns=false\n" + text) == [(None, 0)]
+
+
+def test_a_cushion_lets_an_agent_lose_a_little():
+    text = agent("1 sexpr wealth=5 stake=5", "(done)", 2)
+    assert play(economy(start=text, tax=0, cushion=0.5)) == {1: 3}
+    assert play(economy(start=text, tax=0, cushion=0.3)) == {}
+
+
+def test_a_merged_agent_bids_only_first_and_only_if_paid():
+    text = agent("1 sexpr merged", STACKER + " (done)", 9) + agent("2 sexpr", "(grab 3) (drop 2)", 1)
+    assert winners(text) == [(1, 9)]
+    assert winners(text, "(a)()()(a)") == [(2, 1), (None, 0)]
+
+
+def test_the_winners_of_a_rare_success_are_merged():
+    start = (
+        "progress endowment=2\n"
+        + agent("1 sexpr pinned", STACKER, 0.25)
+        + CLOSER.replace("=10", "=99 pinned")
+    )
+    learner = economy(start=start, merge_after=1, quiet_share=0.99)
+    for _ in range(100):
+        learner.train()
+    merged = [each.program for each in learner.population().agents if each.merged]
+    assert learner.market.languages[0].format(merged[0]).startswith(f"(act {STACKER} (done))\n(bid (* 0.75")

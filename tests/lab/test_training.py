@@ -95,3 +95,8 @@ def test_evaluation_training_and_validation_draw_different_instances():
     seen, dealt[:] = set(dealt), []
     hayek.evaluate(run)
     assert (len(seen) > 300, len(dealt), seen & set(dealt)) == (True, 100, set())
+
+
+def test_a_run_hands_on_its_attempts():
+    first = hayek.train(instances=10, attempts=3)
+    assert {row["attempt"] for row in hayek.train(start=first, instances=10).metrics} == {0, 1, 2}

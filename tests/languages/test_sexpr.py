@@ -122,3 +122,24 @@ def test_types_with_only_constants_or_only_functions_are_no_dead_end():
     texts = [own.language.format(program) for program in evolved(own, 800)]
     assert all(own.language.format(own.language.parse(text)) == text for text in texts)
     assert all(any(word in text for text in texts) for word in ("'iron", "(mood)"))
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("(sum-face (= (square this-face '0 '0) (square this-face '1 '1)))", 5),
+        (
+            "(sum-face (= 3 (sum-coordinate (= (square this-face '2 this-coordinate) (square this-face '1 '1)))))",
+            3,
+        ),
+    ],
+)
+def test_a_sum_counts_over_a_type(expression, value):
+    text = f"(act (turn 'U) (turn 'U') (turn 'R)) (bid {expression})"
+    assert outcome("sexpr", text, "R R'", world="rubik", senses="squares")[0] == value
+
+
+def test_an_action_that_tells_is_also_a_test():
+    text = "(act (if (and (not (move 1)) (push 1)) (move 0))) (bid (depth))"
+    bid, board = outcome("sexpr", text, "oooooo ooBooo AABooo oooooo oooooo oooooo", world="rushhour")
+    assert (bid, board[:18]) == (1, "ooBoooooBoooAAoooo")

@@ -9,6 +9,7 @@ from shell import cli
 import hayek
 from hayek.lab.populations.reading import read_population
 from hayek.lab.settings import Settings
+from hayek.plugins.registry import installed
 
 PAGES = [ROOT / "README.md", EXAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -19,8 +20,15 @@ def blocks(page, kind):
 
 def test_every_setting_is_listed_with_its_default_and_its_description():
     page = (ROOT / "docs/settings.md").read_text()
-    for language in BUILT_IN:
-        for options in Settings.of(languages=[language]).sections.values():
+    choices = [{"languages": [name]} for name in BUILT_IN]
+    choices += [
+        {kind: name}
+        for kind in ("world", "learner")
+        for name in installed().names(kind)
+        if name != "corridor"
+    ]
+    for choice in choices:
+        for options in Settings.of(**choice).sections.values():
             for field in attrs.fields(type(options)):
                 assert f"| `{field.name}` | {written(field.default)} | {field.metadata['doc']} |" in page
                 if (value := getattr(options, field.name)) != field.default:

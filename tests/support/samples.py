@@ -18,6 +18,7 @@ from hayek.plugins.registry import installed
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
+DATA = ROOT.parent / "shared" / "data"  # public data that is not part of the project
 
 BUILT_IN = installed().names("language")
 LANGUAGES = [*BUILT_IN, "tierra", "reflex"]

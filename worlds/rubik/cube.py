@@ -49,7 +49,9 @@ FIRST = np.array([cubie[0] for cubie in CUBIES], np.uint8)
 HOME = np.array([HOMES.get(facelet, (COUNT, 0)) for facelet in range(54)], np.uint8)
 MATCHES = np.array([[_matches(cubie, sticker) for sticker in range(54)] for cubie in CUBIES], np.uint8)
 HELD = np.array([list(reverse(grip)[:54]) for grip in GRIPS], np.uint8)
-REGRIP = np.array([[GRIPS.index(grip.translate(way)) for grip in GRIPS] for way in ROTATIONS.values()], np.uint8)
+REGRIP = np.array(
+    [[GRIPS.index(grip.translate(way)) for grip in GRIPS] for way in ROTATIONS.values()], np.uint8
+)
 FRONT = CENTRES[geometry.FACES.index("F")]
 
 _GRIP_BY_CENTRES = {grip[4::9]: number for number, grip in enumerate(GRIPS)}

@@ -69,13 +69,19 @@ def _clockwise(place: Vector) -> tuple[int, ...]:
 
 
 #: The 20 that move, in the order in which they count: layer by layer from the top, back to front.
-CUBIES = [_clockwise((x, y, z)) for y, z, x in product((1, 0, -1), (-1, 0, 1), (-1, 0, 1)) if x * y or y * z or z * x]
+CUBIES = [
+    _clockwise((x, y, z))
+    for y, z, x in product((1, 0, -1), (-1, 0, 1), (-1, 0, 1))
+    if x * y or y * z or z * x
+]
 CUBIE_NAMES = ["".join(FACES[facelet // 9] for facelet in cubie) for cubie in CUBIES]
 #: By facelet: its cubie, and how far round that cubie it lies.
 HOMES = {facelet: (place, at) for place, cubie in enumerate(CUBIES) for at, facelet in enumerate(cubie)}
 
 TURNS = {
-    face + mark: reverse(quarter_turn(face)) if mark else quarter_turn(face) for face in FACES for mark in ("", "'")
+    face + mark: reverse(quarter_turn(face)) if mark else quarter_turn(face)
+    for face in FACES
+    for mark in ("", "'")
 }
 ROTATIONS = {name: quarter_turn(face, (1, 0, -1)) for name, face in zip("xyz", "RUF", strict=True)}
 

@@ -23,7 +23,9 @@ def read_cube(line: str, keep_grip: bool) -> Arrangement:
     if re.fullmatch(r"[A-Za-z]{19,}|[0-9]{19,}", letters) and max(map(len, words)) > 2:
         return _read_facelets(letters.upper(), keep_grip)
     if len(letters) == len(words) == 54 and set(Counter(letters).values()) == {9}:
-        raise HayekError("54 lone letters could be turns or facelets; write facelets with no spaces between them")
+        raise HayekError(
+            "54 lone letters could be turns or facelets; write facelets with no spaces between them"
+        )
     return _read_facelets(_facelets(geometry.after(_read_moves(words))), keep_grip)
 
 
@@ -55,7 +57,9 @@ def _move(name: str) -> bytes:
 
 def _read_facelets(letters: str, keep_grip: bool) -> Arrangement:
     if len(letters) != 54:
-        raise HayekError(f"expected 54 facelets, found {len(letters)}; if these are turns, put spaces between them")
+        raise HayekError(
+            f"expected 54 facelets, found {len(letters)}; if these are turns, put spaces between them"
+        )
     centres = letters[4::9]
     if len(set(centres)) != len(FACES):
         raise HayekError(f"impossible: the six centres must differ, but they are {' '.join(centres)}")

@@ -57,13 +57,14 @@ class Rubik(World):
     max_size = MAX_MOVES
     # Whoever finds a step that nobody else can take sells at cost at first, so any tax would kill it.
     suits = {
-        "patience": 0,
+        "patience": 8e9,
         "overruns": False,
         "closers_yield": True,
         "quiet_share": 0.1,
         "replay": 0,
         "tax": 0,
-        "idle": 2000,
+        "idle": 1000,
+        "ties": "shortest",
         "breeding": "steady",
         "stakes": "credit",
         "births": 3,
@@ -117,7 +118,9 @@ class Rubik(World):
 
     def measure(self, state: State) -> dict[str, float]:
         """Past the limit on turns, nothing counts."""
-        counts = {name: 0 if state[STATUS] == EXHAUSTED else count(state) for name, (count, _) in PROGRESS.items()}
+        counts = {
+            name: 0 if state[STATUS] == EXHAUSTED else count(state) for name, (count, _) in PROGRESS.items()
+        }
         share = {"progress": counts[self.options.progress] / self._most} if self._partial else {}
         gained = counts["facelets"] - state[cube.FIRST_FACELETS]
         return {**share, "solved": float(state[STATUS] == SOLVED), **counts, "facelets_gained": gained}

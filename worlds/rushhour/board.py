@@ -64,13 +64,17 @@ def from_cells(cells: Sequence[str], side: int) -> Board:
 
 def checked_name(name: str) -> str:
     if not (name.isascii() and name.isalnum() and len(name) <= 3):
-        raise HayekError(f"{quoted(name)} is not a car (up to 3 letters or digits), o or . (empty), or x (wall)")
+        raise HayekError(
+            f"{quoted(name)} is not a car (up to 3 letters or digits), o or . (empty), or x (wall)"
+        )
     return name
 
 
 def from_cars(cars: Sequence[Car], side: int, walls: Iterable[Place] = ()) -> Board:
     if side not in SIDES:
-        raise HayekError(f"a board may be from {SIDES[0]}x{SIDES[0]} to {SIDES[-1]}x{SIDES[-1]}, not {side}x{side}")
+        raise HayekError(
+            f"a board may be from {SIDES[0]}x{SIDES[0]} to {SIDES[-1]}x{SIDES[-1]}, not {side}x{side}"
+        )
     red = _red_car(cars)
     board = Board(side, (red, *sorted(car for car in cars if car is not red)), tuple(walls))
     if red.upright:
@@ -78,9 +82,14 @@ def from_cars(cars: Sequence[Car], side: int, walls: Iterable[Place] = ()) -> Bo
     lane = board.rows()[red.row][red.column + red.length :]
     if not lane:
         raise HayekError(f"the red car, {red.name}, is already at the exit")
-    for name, obstacle in {WALL: "a wall", **{car.name: f"car {car.name}" for car in cars if not car.upright}}.items():
+    for name, obstacle in {
+        WALL: "a wall",
+        **{car.name: f"car {car.name}" for car in cars if not car.upright},
+    }.items():
         if name in lane:
-            raise HayekError(f"the red car, {red.name}, can never pass {obstacle} to reach the exit at the right")
+            raise HayekError(
+                f"the red car, {red.name}, can never pass {obstacle} to reach the exit at the right"
+            )
     return board
 
 

@@ -12,7 +12,7 @@ from hayek.worlds.rushhour.walking import graded
 
 SIDE, RED_ROW = 6, 2
 #: The fewest slides that each card takes.
-GRADES = (*range(4, 14), *range(4, 34))
+GRADES = (*range(4, 14), *range(4, 33))
 MOST_CARS = 14
 MOST_POSITIONS = 6000
 CLIMB = 100  # changes to one layout, before a fresh one
@@ -48,13 +48,21 @@ def _with_a_car(board: Board, rng: Random) -> Board:
     taken = {place for car in board.cars for place in car.places}
     name = min(set(ascii_uppercase) - {car.name for car in board.cars})
     for _ in range(SIDE**2 if len(board.cars) < MOST_CARS else 0):
-        car = Car(name, rng.randrange(SIDE), rng.randrange(SIDE), rng.choice((2, 2, 2, 3)), rng.random() < 0.5)
-        if max(car.places[-1]) < SIDE and taken.isdisjoint(car.places) and (car.upright or car.row != RED_ROW):
+        car = Car(
+            name, rng.randrange(SIDE), rng.randrange(SIDE), rng.choice((2, 2, 2, 3)), rng.random() < 0.5
+        )
+        if (
+            max(car.places[-1]) < SIDE
+            and taken.isdisjoint(car.places)
+            and (car.upright or car.row != RED_ROW)
+        ):
             return board._replace(cars=tuple(sorted((*board.cars, car))))
     return board
 
 
 if __name__ == "__main__":
-    print("# Made by hayek.worlds.rushhour.generating. A board, its fewest slides, and a random walk's moves.")
+    print(
+        "# Made by hayek.worlds.rushhour.generating. A board, its fewest slides, and a random walk's moves."
+    )
     for card, fewest in generate(sorted(GRADES), Random(int(sys.argv[1]))):
         print(f"{card.board} {fewest} random-moves={card.random_moves}", flush=True)

@@ -10,9 +10,10 @@ from hayek.core.state import HEADER, IDENTITY, POINTS, SCENERY, SIZE, SOLVED, ST
 from hayek.worlds.rushhour.board import Board, Car
 
 KEPT = 8  # cars on the stack: a further push loses the oldest
-POINTER, DEPTH, DISPLACED, TOP, STACK = range(HEADER, HEADER + 5)
+POINTER, DEPTH, COVERED, TOP, STACK = range(HEADER, HEADER + 5)
 GRID = STACK + KEPT
 FREE, WALL = -1, -2
+SPOTS = 24  # bits in a car's tracks, which follow the grid. The middle one is where it began.
 # In the scenery
 SIDE, RANDOM_MOVES, WORTH, CARS = range(4)
 STRIDE, LENGTH, START, NAME, PER_CAR = range(5)
@@ -30,7 +31,7 @@ def lay_out(board: Board, random_moves: int, worth: float = 1.0) -> State:
         grid[rear : rear + car.length * stride : stride] = [number] * car.length
         places.append(GRID + rear)
         scenery += stride, car.length, GRID + rear, int.from_bytes(car.name.encode())
-    counters = [0] * (GRID - HEADER) + grid
+    counters = [0] * (GRID - HEADER) + grid + [1 << SPOTS // 2] * len(places)
     return new_state(
         counters + places,
         size=len(places),
@@ -100,8 +101,12 @@ def drive(state: Cells, car: int, way: int) -> int:
     if state[cell] != FREE:
         return 0
     state[cell], state[cell - length(state, car) * step] = car, FREE
-    state[DISPLACED] += 1 if (rear(state, car) - scenic(state, CARS + PER_CAR * car + START)) * step >= 0 else -1
     state[state[IDENTITY] + car] += step
+    offset = (rear(state, car) - scenic(state, CARS + PER_CAR * car + START)) // stride(state, car)
+    tracks, spot = state[IDENTITY] - state[SIZE] + car, 1 << SPOTS // 2 + offset
+    if not state[tracks] & spot:
+        state[tracks] |= spot
+        state[COVERED] += 1
     if car == 0 and way and state[cell + 1] == WALL:
         state[STATUS] = SOLVED
         state[POINTS] += 1
@@ -170,9 +175,9 @@ def depth(state: Cells) -> int:
 
 
 @kernel
-def displacement(state: Cells) -> int:
-    """How many cells the cars are from where they began, in all."""
-    return state[DISPLACED]
+def covered(state: Cells) -> int:
+    """How many new spots the cars have stood on since the instance began, in all."""
+    return state[COVERED]
 
 
 @kernel

@@ -8,7 +8,17 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from hayek.core.errors import Faults, HayekError, TextError, quoted
-from hayek.worlds.rushhour.board import EMPTY, SIDES, WALL, Board, Car, Place, checked_name, from_cars, from_cells
+from hayek.worlds.rushhour.board import (
+    EMPTY,
+    SIDES,
+    WALL,
+    Board,
+    Car,
+    Place,
+    checked_name,
+    from_cars,
+    from_cells,
+)
 
 MAX_CARDS = 1000
 MAX_RANDOM_MOVES = 10**6
@@ -48,7 +58,11 @@ def read_line(line: str) -> Card:
     words = _words(RANDOM_MOVES.sub("", line.partition("#")[0]))
     if len(words) <= 3:
         longest = max(words, key=len, default="")
-        words = list(longest) if all(word is longest or word.isdigit() for word in words) else list("".join(words))
+        words = (
+            list(longest)
+            if all(word is longest or word.isdigit() for word in words)
+            else list("".join(words))
+        )
     elif len(words) <= SIDES[-1]:  # a word a row
         words = list("".join(words))
     side = isqrt(len(words))
@@ -76,8 +90,12 @@ def _read_boards(lines: Lines, source: str, faults: Faults) -> Iterator[Card]:
         rows = _grid(lines[at : at + side]) if is_row else [[]]
         with faults.at(number):
             if is_row and len(rows) != side:
-                raise HayekError(f"a grid that is {side} wide needs {side} such rows, but this has {len(rows)}")
-            yield Card(from_cells([cell for row in rows for cell in row], side)) if is_row else read_line(line)
+                raise HayekError(
+                    f"a grid that is {side} wide needs {side} such rows, but this has {len(rows)}"
+                )
+            yield (
+                Card(from_cells([cell for row in rows for cell in row], side)) if is_row else read_line(line)
+            )
         at += max(1, len(rows))
 
 
@@ -94,7 +112,9 @@ def _read_table(lines: Lines, source: str, faults: Faults) -> Iterator[Card]:
         if sorted(names) != sorted(COLUMNS):
             raise HayekError(f"expected the columns {','.join(COLUMNS)}")
         if not (size := re.search(r"([0-9]{1,3})x\1(?![0-9])", PurePath(source).name.lower())):
-            raise HayekError("a table of cars does not say how large the board is; put that, such as 6x6, in its file's name")
+            raise HayekError(
+                "a table of cars does not say how large the board is; put that, such as 6x6, in its file's name"
+            )
         cars = []
         for number, record in records[:MAX_CARDS]:
             with faults.at(number):

@@ -16,7 +16,10 @@ class Jam:
         self.start: Spots = tuple(car.row if car.upright else car.column for car in board.cars)
         self._walls = self._bits(board.walls)
         self._covers = [
-            [self._bits(self.board_at((spot,) * len(board.cars)).cars[number].places) for spot in range(side - car.length + 1)]
+            [
+                self._bits(self.board_at((spot,) * len(board.cars)).cars[number].places)
+                for spot in range(side - car.length + 1)
+            ]
             for number, car in enumerate(board.cars)
         ]
 

@@ -35,7 +35,7 @@ ACTIONS = [
 SENSES = [
     Sense("ahead", lot.ahead, [WAY], Choice("sight", lot.SIGHTS)),
     Sense("depth", lot.depth, (), Number(0, lot.KEPT)),
-    Sense("displacement", lot.displacement, (), Number(0, 20)),
+    Sense("covered", lot.covered, (), Number(0, 20)),
     Sense("escaped", lot.escaped, (), BOOL),
 ]
 LANES = TextView(2, lot.SYMBOLS, lot.lane_length, lot.lane_symbol)
@@ -47,8 +47,10 @@ INVERSES = {
 
 @frozen
 class RushHourOptions:
-    puzzles: str = setting(OWN, "A file of puzzles to train on, or the world's `own` deck.", converter=spelt_out)
-    whole_share: float = setting(0.0, "The share of cards that training deals whole, out of turn.", high=1)
+    puzzles: str = setting(
+        OWN, "A file of puzzles to train on, or the world's `own` deck.", converter=spelt_out
+    )
+    whole_share: float = setting(0.5, "The share of cards that training deals whole, out of turn.", high=1)
     senses: bool = setting(True, "Offer senses. Without them, agents know only what their actions return.")
 
 
@@ -59,6 +61,26 @@ class RushHour(World):
     Options = RushHourOptions
     options: RushHourOptions
     presets = {"paper": {"whole_share": 0.0, "senses": False}}
+    suits = {
+        "patience": 3e9,
+        "overruns": False,
+        "ties": "shortest",
+        "quiet_share": 0.2,
+        "merge_after": 10,
+        "replay": 0,
+        "tax": 0,
+        "idle": 1000,
+        "breeding": "steady",
+        "stakes": "credit",
+        "cushion": 0.005,
+        "births": 5,
+        "fertility": 0.1,
+        "max_nodes": 100,
+        "action_share": 0.95,
+        "swap_tree": 0.05,
+        "tilt": 0.5,
+        "invert": 0.8,
+    }
     caveat = "these are the cards that it trained on, whole at the largest size; `solve` plays other puzzles"
 
     def __init__(self, options: RushHourOptions | None = None) -> None:
@@ -120,8 +142,12 @@ class RushHour(World):
         for number, car in enumerate(board.cars):
             name = f"[{car.name}]" if number == state[lot.POINTER] else car.name
             extent = (1, car.length) if car.upright else (car.length, 1)
-            shapes.append(tile(car.column, car.row, name, PAINTS[number % len(PAINTS)] if number else RED, *extent))
-        return picture(board.side + 1.5, board.side, [*shapes, label(board.side + 0.7, board.cars[0].row, "exit")])
+            shapes.append(
+                tile(car.column, car.row, name, PAINTS[number % len(PAINTS)] if number else RED, *extent)
+            )
+        return picture(
+            board.side + 1.5, board.side, [*shapes, label(board.side + 0.7, board.cars[0].row, "exit")]
+        )
 
 
 def _thinned(card: Card, size: int, rng: Random) -> State:

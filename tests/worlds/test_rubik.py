@@ -1,0 +1,103 @@
+import json
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import DATA, bench, outcome
+
+import hayek
+from hayek.lab.populations.reading import read_population
+
+SOLVED = "".join(face * 9 for face in "URFDLB")
+WORLD = bench("sexpr", "rubik").world
+
+
+def facelets(line):
+    return WORLD.write(WORLD.read(line))
+
+
+def after(world, state, moves):
+    for move in moves:
+        move.word.kernel(state, *move.arguments)
+    return state
+
+
+def changed(**letters):
+    return "".join(letters.get(f"at{at}", letter) for at, letter in enumerate(SOLVED))
+
+
+@pytest.mark.skipif(not DATA.exists(), reason="the cube vectors are not part of the project")
+def test_the_moves_agree_with_the_published_vectors():
+    turns = {WORLD.write_move(move): move for move in WORLD.vocabulary.moves}
+    for vector in json.loads((DATA / "cube-vectors.json").read_text())["vectors"]:
+        words = [[word[0]] * 2 if "2" in word else [word] for word in vector["moves"].split()]
+        moves = [turns[name] for names in words for name in names]
+        assert WORLD.write(after(WORLD, WORLD.read(SOLVED), moves)) == vector["facelets"]
+        assert WORLD.write(after(WORLD, WORLD.read(SOLVED), moves * vector["order"])) == SOLVED
+        assert not moves or facelets(vector["moves"]) == vector["facelets"]
+
+
+def test_positions_within_three_quarter_turns_are_as_many_as_is_known():
+    reached, edge, counts = {SOLVED}, [WORLD.read(SOLVED)], []
+    for _ in range(3):
+        later = (after(WORLD, state[:], [move]) for state in edge for move in WORLD.vocabulary.moves[:-1])
+        new = {line: state for state in later if (line := WORLD.write(state)) not in reached}
+        reached, edge = reached | set(new), list(new.values())
+        counts.append(len(new))
+    assert counts == [12, 114, 1068]
+
+
+@pytest.mark.parametrize("typed", ["R U' F2", "RU'F2", "R, U\u2019, F2'", " R U3 F F  # mine", "(R U') F2"])
+def test_a_scramble_as_people_type_it(typed):
+    assert facelets(typed) == facelets("R U U U F F") != SOLVED
+
+
+@given(st.integers(1, 100))
+def test_facelets_read_back_in_any_colours(size):
+    line = WORLD.write(WORLD.deal(size, Random(size)))
+    assert facelets(line) == facelets(line.translate(str.maketrans("URFDLB", "wrgyob"))) == line
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (SOLVED[:-1], "found 53"),
+        (changed(at0="R"), "8 of U"),
+        (changed(at4="R", at9="U"), "centres must differ"),
+        (changed(at5="R", at10="U"), "an edge is flipped"),
+        (changed(at8="F", at9="U", at20="R"), "a corner is twisted"),
+        (changed(at10="F", at19="R"), "two cubies are swapped"),
+        (changed(at9="F", at20="R"), "no corner has the colours"),
+        ("R Q", "unknown move 'Q'"),
+        ("r U", "Rw for two layers"),
+    ],
+)
+def test_what_is_wrong_with_a_cube_is_named(line, cause):
+    with pytest.raises(hayek.HayekError, match=cause):
+        WORLD.read(line)
+
+
+@pytest.mark.parametrize(("progress", "correct"), [("in_order", 12), ("cubies", 12), ("facelets", 42)])
+def test_done_pays_for_progress_under_scheme_2_alone(progress, correct):
+    agent = "agent sexpr\n (act (done)) (bid 0)"
+    for scheme, reward in (2, correct), (1, 0):
+        population = read_population(f"world rubik progress={progress} scheme={scheme}\n{agent}")
+        assert hayek.trace(population, "D").auctions[0].reward == reward
+
+
+def test_model_a_turns_any_face_by_turning_the_cube():
+    assert outcome("sexpr", "(act (y) (front)) (bid (num-correct))", "R'", world="rubik", model="A")[0] == 20
+
+
+@pytest.mark.parametrize(
+    "changes", [{"model": "A", "scheme": 1}, {"senses": "squares", "progress": "facelets"}]
+)
+def test_the_other_forms_conform(changes):
+    options = bench("sexpr", "rubik", **changes).world.options
+
+    class Variant(type(WORLD)):
+        def __init__(self, _=None):
+            super().__init__(options)
+
+    hayek.check_world(Variant).require()
