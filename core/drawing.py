@@ -19,7 +19,8 @@ def picture(columns: float, rows: float, shapes: Iterable[str]) -> str:
 
 
 def tile(column: float, row: float, name: str, colour: int, width: float = 1, height: float = 1) -> str:
-    box = f'x="{column * TILE + 1:g}" y="{row * TILE + 1:g}" width="{width * TILE - 2:g}" height="{height * TILE - 2:g}"'
+    box = f'x="{column * TILE + 1:g}" y="{row * TILE + 1:g}"'
+    box += f' width="{width * TILE - 2:g}" height="{height * TILE - 2:g}"'
     text = label(column + width / 2, row + (height - 1) / 2, name, "#111")
     return f'<rect {box} rx="3" fill="{COLOURS[colour % len(COLOURS)]}"/>{text}'
 

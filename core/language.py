@@ -66,7 +66,7 @@ class Language(Plugin, ABC, Generic[Program]):
         """A variant, within the language's size limit. `donor()` draws a living agent's program."""
 
     def join(self, programs: Sequence[Program]) -> Program | None:
-        """One program that acts as these do, one after another, and bids as the last; None if there is none."""
+        """One program that acts as these do in turn, and bids as the last; None if there is none."""
         return None
 
     def creates(self, program: Program) -> bool:
@@ -77,7 +77,7 @@ class Language(Plugin, ABC, Generic[Program]):
         raise HayekError(f"the {self.name} language has no creation agents")
 
     def create(self, creator: Program, rng: Random, model: Callable[[], Program]) -> Program | None:
-        """A creation agent's child, if it has one. `model()` draws an agent, whose creators share the profit."""
+        """A creation agent's child, if it has one. `model()` draws an agent to base it on."""
         return None
 
     def simplify(self, program: Program) -> Program:

@@ -36,7 +36,7 @@ class World(Plugin, ABC):
         """A random instance, built with `new_state`. Size 1 should fall to luck: learning starts there."""
 
     def course(self, level: int) -> Course | None:
-        """How training deals instances, from `level` on. None leaves it to the learner, which goes by size."""
+        """How training deals instances, from `level` on. None means by size."""
         return None
 
     def sample(self, size: int, rng: Random) -> list[State]:

@@ -26,8 +26,8 @@ class Rules:
     record_rate: float = setting(0.03, "How fast an agent's record follows its latest wins.", high=1)
     price: str = setting(
         "first",
-        "`first`: the winner pays its bid to the seller. `second`: it pays the next bid, and the seller still "
-        "gets the highest, out of new money. `conserving`: the next bid is both paid and received.",
+        "`first`: the winner pays its bid to the seller. `second`: it pays the next bid, and the seller "
+        "still gets the highest, out of new money. `conserving`: the next bid is both paid and received.",
         choices=("first", "second", "conserving"),
     )
     void_premiums: bool = setting(

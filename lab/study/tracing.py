@@ -24,7 +24,7 @@ from hayek.lab.study.showing import find_agent
 SEARCHED = 300  # instances of each size, for a failure
 NO_BID = {
     NO_MOVE: "it did not bid: its plan does nothing here",
-    ABSTAINED: "it did not bid: its program abstained or ran out of steps, or it is merged and earned nothing",
+    ABSTAINED: "it did not bid: its program abstained or ran out of steps, or it is merged and unpaid",
     REVISITED: "it could not bid: its plan ends in a state that this instance has been in",
     OVERRAN: "it could not bid: its plan passes the limit on actions",
     NOT_ASKED: "it was not asked: a creator never bids, and a merged agent only in the first auction",

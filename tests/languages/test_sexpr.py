@@ -129,7 +129,8 @@ def test_types_with_only_constants_or_only_functions_are_no_dead_end():
     [
         ("(sum-face (= (square this-face '0 '0) (square this-face '1 '1)))", 5),
         (
-            "(sum-face (= 3 (sum-coordinate (= (square this-face '2 this-coordinate) (square this-face '1 '1)))))",
+            "(sum-face (= 3 (sum-coordinate"
+            " (= (square this-face '2 this-coordinate) (square this-face '1 '1)))))",
             3,
         ),
     ],

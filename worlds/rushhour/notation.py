@@ -113,7 +113,7 @@ def _read_table(lines: Lines, source: str, faults: Faults) -> Iterator[Card]:
             raise HayekError(f"expected the columns {','.join(COLUMNS)}")
         if not (size := re.search(r"([0-9]{1,3})x\1(?![0-9])", PurePath(source).name.lower())):
             raise HayekError(
-                "a table of cars does not say how large the board is; put that, such as 6x6, in its file's name"
+                "a table of cars does not give the board's size; put that, such as 6x6, in its file's name"
             )
         cars = []
         for number, record in records[:MAX_CARDS]:

@@ -1,4 +1,4 @@
-"""How long a random walk takes to solve a puzzle: the paper's measure of difficulty, which sets the limits."""
+"""How long a random walk takes to solve a puzzle: the paper's measure of difficulty."""
 
 from collections.abc import Callable
 from functools import cache
