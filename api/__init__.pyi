@@ -11,6 +11,7 @@ from .core.kernels.primitives import reals as reals
 from .core.kernels.primitives import roll as roll
 from .core.language import ABSTAIN as ABSTAIN
 from .core.language import Language as Language
+from .core.language import Notation as Notation
 from .core.learner import Learner as Learner
 from .core.learner import Policy as Policy
 from .core.learner import Setup as Setup
@@ -47,6 +48,9 @@ from .core.words import read_reading as read_reading
 from .core.words import read_value as read_value
 from .core.world import World as World
 from .lab.evaluation import evaluate as evaluate
+from .lab.experiments.comparing import compare as compare
+from .lab.experiments.comparing import plan as plan
+from .lab.gym import environment as environment
 from .lab.populations.loading import load as load
 from .lab.populations.loading import save as save
 from .lab.populations.snapshot import Snapshot as Snapshot

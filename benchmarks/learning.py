@@ -30,6 +30,8 @@ class Task(NamedTuple):
 SOLVER: dict[str, object] = {"target": 1}  # a perfect validation cannot be beaten, so the run may end there
 HELPED = SOLVER | {"partial_reward": True, "top_senses": True}
 FACELETS = SOLVER | {"progress": "facelets"}
+# Where only the end pays, the cube needs what Rush Hour does.
+SCRAMBLES = FACELETS | {"scheme": 1, "cushion": 0.02, "tilt": 0.5, "action_share": 0.95, "max_nodes": 60}
 TASKS = {
     "sexpr": Task("sexpr", 300, 5, dict.fromkeys((2, 5, 10, 20, 50, 100, 200), 200), {}),
     "post": Task("post", 600, 5, {5: 2000, 50: 1000, 200: 500, 1000: 200}, SOLVER, first_seed=201),
@@ -55,7 +57,7 @@ TASKS = {
             180,
             3,
             dict.fromkeys((5, 10, 20, 30), 500),
-            FACELETS | {"scheme": 1, "model": model},
+            SCRAMBLES | {"model": model},
             world="rubik",
             paper="80% at 20 moves and 40% at 30, in a model that it does not name",
         )

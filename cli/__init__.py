@@ -9,7 +9,7 @@ import click
 
 #: Each is the function `command` in the module of that name.
 COMMANDS = (
-    *("train", "resume", "eval", "solve"),
+    *("train", "resume", "eval", "solve", "compare"),
     *("show", "explain", "trace", "report"),
     *("fmt", "simplify", "prune", "diff", "check"),
     *("plugins", "new"),

@@ -24,11 +24,8 @@ Run = Callable[[Call, Cells, int, Cells], tuple[float, int]]
 ABSTAIN = -1.0
 
 
-class Language(Plugin, ABC, Generic[Program]):
-    """A way to write agents, built from a world's vocabulary alone. Programs are immutable values.
-
-    To run programs, define either `run` in plain Python, or `encode` and `kernel`, which compile.
-    """
+class Notation(Plugin, ABC, Generic[Program]):
+    """How a population file spells what was learned. Programs are immutable values."""
 
     #: The Lark grammar of one program. Comments are removed before it sees the text.
     grammar: ClassVar[str]
@@ -36,8 +33,6 @@ class Language(Plugin, ABC, Generic[Program]):
     needs: ClassVar[tuple[str, ...]] = ()
     #: If true, a program only acts, and the economy keeps its bid.
     fixed_bids: ClassVar[bool] = False
-    #: Runs the encoded program that begins at `code[start]`. Wrap it in `staticmethod`.
-    kernel: Run | None = None
 
     def __init__(self, vocabulary: Vocabulary, options: Any = None) -> None:
         if missing := [need for need in self.needs if not getattr(vocabulary, need)]:
@@ -58,12 +53,34 @@ class Language(Plugin, ABC, Generic[Program]):
     def format(self, program: Program) -> str:
         """Text that parses back to an equal program."""
 
+    def simplify(self, program: Program) -> Program:
+        """A plainer program with the same actions and bids."""
+        return program
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return Parser(self.grammar, self.transformer())
+
+
+class Language(Notation[Program]):
+    """A way to write agents, built from a world's vocabulary alone.
+
+    To run programs, define either `run` in plain Python, or `encode` and `kernel`, which compile.
+    """
+
+    #: Runs the encoded program that begins at `code[start]`. Wrap it in `staticmethod`.
+    kernel: Run | None = None
+
     @abstractmethod
     def random(self, rng: Random) -> Program: ...
 
     @abstractmethod
     def mutate(self, program: Program, rng: Random, donor: Callable[[], Program]) -> Program:
         """A variant, within the language's size limit. `donor()` draws a living agent's program."""
+
+    def crossover(self, program: Program, other: Program, rng: Random) -> Program:
+        """`program` with a part of `other`, for genetic programming."""
+        return self.mutate(program, rng, lambda: other)
 
     def join(self, programs: Sequence[Program]) -> Program | None:
         """One program that acts as these do in turn, and bids as the last; None if there is none."""
@@ -80,10 +97,6 @@ class Language(Plugin, ABC, Generic[Program]):
         """A creation agent's child, if it has one. `model()` draws an agent to base it on."""
         return None
 
-    def simplify(self, program: Program) -> Program:
-        """A plainer program with the same actions and bids."""
-        return program
-
     def parts(self, program: Program) -> Iterator[Program]:
         """Smaller programs, each lacking one piece, for pruning to try."""
         return iter(())
@@ -95,7 +108,3 @@ class Language(Plugin, ABC, Generic[Program]):
     def encode(self, program: Program) -> bytes:
         """The program as 32-bit words for `kernel`. It must not depend on where it is loaded."""
         raise HayekError(f"the {self.name} language has a `kernel`, so it must define `encode`")
-
-    @cached_property
-    def _parser(self) -> Parser:
-        return Parser(self.grammar, self.transformer())

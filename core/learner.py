@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from random import Random
 from typing import Any, ClassVar
 
 from attrs import frozen
 
-from hayek.core.language import Language
+from hayek.core.language import Language, Notation
 from hayek.core.options import NoOptions
 from hayek.core.plugin import Plugin
 from hayek.core.population import Population
@@ -47,6 +48,13 @@ class Learner(Plugin, ABC):
     #: Options that the learner keeps for each language.
     Terms: ClassVar[type[Any]] = NoOptions
 
+    #: For a learner that evolves no programs: how its knowledge is written. It stands in for the languages.
+    notation: ClassVar[type[Notation[Any]] | None] = None
+    #: False if there is nothing to train.
+    learns: ClassVar[bool] = True
+
+    #: Actions taken or simulated so far in training. A learner that counts them sets this to 0 on its class.
+    actions: int | None = None
     #: Effort spent so far. A step is about one instruction, and equal runs count equal steps.
     work: int
 
@@ -82,3 +90,9 @@ class Learner(Plugin, ABC):
     def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
         """A population of `size` that has learned nothing, for comparison."""
         return cls(setup, seed, Population()).population()
+
+
+def restore_rng(rng: Random, saved: Any) -> None:
+    """`saved` is `rng.getstate()`, read back from JSON."""
+    version, words, gauss = saved
+    rng.setstate((version, tuple(words), gauss))

@@ -34,19 +34,20 @@ class Settings:
     def of(
         cls,
         world: Named = DEFAULT_WORLD,
-        languages: Iterable[Named] = (DEFAULT_LANGUAGE,),
+        languages: Iterable[Named] = (),
         learner: Named = DEFAULT_LEARNER,
+        own_rules: bool = True,
     ) -> "Settings":
-        """The defaults, except where a plugin names what suits it."""
+        """The defaults, except where a plugin names what suits it. Languages may, under `own_rules`."""
         find = installed().find
         place, student = find("world", world), find("learner", learner)
-        tongues = tuple(dict.fromkeys(find("language", language) for language in languages))
+        tongues = _spoken(student, list(languages))
         sections: dict[Section, Any] = {TRAINING: Training(), ("world", place.name): place.Options()}
         sections["learner", student.name] = student.Options()
         for tongue in tongues:
             sections["learner", student.name, tongue.name] = student.Terms()
             sections["language", tongue.name] = tongue.Options()
-        return cls(place, tongues, student, sections)._suited()
+        return cls(place, tongues, student, sections)._suited(own_rules)
 
     @property
     def training(self) -> Training:
@@ -55,7 +56,9 @@ class Settings:
 
     @property
     def plugins(self) -> dict[Section, type[Plugin]]:
-        languages: dict[Section, type[Plugin]] = {("language", own.name): own for own in self.languages}
+        languages: dict[Section, type[Plugin]] = {
+            ("language", own.name): own for own in self.languages if own is not self.learner.notation
+        }
         return {
             ("world", self.world.name): self.world,
             ("learner", self.learner.name): self.learner,
@@ -84,11 +87,9 @@ class Settings:
         """`tax` sets every section that has it, and `post.tax` only those of that name."""
         settings = self
         for key, value in sorted(changes.items(), key=lambda change: change[0].count(".")):
-            *qualifiers, name = key.strip().lower().split(".")
-            name = name.replace("-", "_")
-            sections = [section for section in self._having(name) if set(qualifiers) <= set(section)]
+            name, sections = self._reached(key)
             if not sections:
-                raise HayekError(unknown("setting", key, self._keys(qualified=bool(qualifiers))))
+                raise HayekError(unknown("setting", key, self._keys(qualified="." in key)))
             for section in sections:
                 settings = settings.changing(section, {name: value})
         return settings
@@ -114,15 +115,15 @@ class Settings:
         kept = {section: options for section, options in self.sections.items() if section in wider.sections}
         return attrs.evolve(wider, sections={**wider.sections, **kept})
 
-    def _suited(self) -> "Settings":
+    def _suited(self, own_rules: bool) -> "Settings":
         """Where languages share a market, a rule of the whole market changes only if all ask for it."""
         shared = [TRAINING, ("learner", self.learner.name)]
-        wishes = [set(language.suits.items()) for language in self.languages]
-        settings = self._offered(self.learner.suits, [TRAINING])
-        settings = settings._offered(dict(set.intersection(*wishes)) if wishes else {}, shared)
-        for language in self.languages:
+        languages = self.languages if own_rules else ()
+        wishes = [set(language.suits.items()) for language in languages]
+        settings = self._offered(dict(set.intersection(*wishes)) if wishes else {}, shared)
+        for language in languages:
             settings = settings._offered(language.suits, [("learner", self.learner.name, language.name)])
-        return settings._offered(self.world.suits, list(self.sections))
+        return settings._offered({**self.world.suits, **self.learner.suits}, list(self.sections))
 
     def _offered(self, values: Mapping[str, object], sections: Iterable[Section]) -> "Settings":
         """Passes over a value that no section has: it may be meant for another learner."""
@@ -131,6 +132,14 @@ class Settings:
             fields = attrs.fields_dict(type(self.sections[section]))
             settings = settings.changing(section, {key: values[key] for key in values if key in fields})
         return settings
+
+    def has(self, key: str) -> bool:
+        return bool(self._reached(key)[1])
+
+    def _reached(self, key: str) -> tuple[str, list[Section]]:
+        *qualifiers, name = key.strip().lower().split(".")
+        name = name.replace("-", "_")
+        return name, [section for section in self._having(name) if set(qualifiers) <= set(section)]
 
     def _having(self, name: str) -> list[Section]:
         return [section for section, own in self.sections.items() if name in attrs.fields_dict(type(own))]
@@ -141,3 +150,13 @@ class Settings:
             for section, options in self.sections.items()
             for name in attrs.asdict(options)
         ]
+
+
+def _spoken(learner: type[Learner], languages: list[Named]) -> tuple[Any, ...]:
+    if (own := learner.notation) is None:
+        return tuple(
+            dict.fromkeys(installed().find("language", name) for name in languages or [DEFAULT_LANGUAGE])
+        )
+    if any(language not in (own, own.name) for language in languages):
+        raise HayekError(f"the {learner.name} learner evolves no programs, so it takes no language")
+    return (own,)

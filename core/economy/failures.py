@@ -42,7 +42,7 @@ class Failures:
         }
 
     def restore(self, memory: dict[str, Any]) -> None:
-        if memory["world"] == self._world:
+        if self._world.startswith(memory["world"].removesuffix(")")):  # it may have gained options since
             instances = [array("i", cells) for cells in memory["instances"]]
             topics = memory.get("topics", [instance[SIZE] for instance in instances])
             self._lessons.extend(map(Lesson, topics, instances))

@@ -7,16 +7,16 @@ from typing import Any
 
 import attrs
 
+from hayek.core.curriculum import course_for
 from hayek.core.economy import audit
 from hayek.core.economy.births import Nursery
-from hayek.core.economy.curriculum import Curriculum
 from hayek.core.economy.failures import Failures
 from hayek.core.economy.rules import CREATORS, PAPER, Rules, Terms
 from hayek.core.economy.tally import Tally, accounts_report
-from hayek.core.learner import Learner, Setup
+from hayek.core.learner import Learner, Setup, restore_rng
 from hayek.core.market.books import RECENT, Tariff
-from hayek.core.market.frozen import AUCTIONS_PER_CALL, FrozenMarket
-from hayek.core.market.market import Bidding, Market
+from hayek.core.market.frozen import FrozenMarket
+from hayek.core.market.market import AUCTIONS_PER_CALL, Bidding, Market
 from hayek.core.plugin import hookimpl
 from hayek.core.population import Agent, Population
 from hayek.core.state import SOLVED, STATUS, State
@@ -30,6 +30,7 @@ class Economy(Learner):
     name = "economy"
     Options = Rules
     Terms = Terms
+    actions = 0
     presets = {"paper": PAPER, "creators": CREATORS}
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
@@ -37,7 +38,7 @@ class Economy(Learner):
         self.terms: list[Terms] = [setup.terms[language.name] for language in setup.languages]
         self.market = _open_market(setup, self.terms, start)
         self.rng = Random(seed)
-        self.curriculum = setup.world.course(start.level) or Curriculum(self.rules, setup.world, start.level)
+        self.curriculum = course_for(setup.world, self.rules, start.level)
         ids = [max(agent.id, agent.parent, agent.source, *agent.holders) for agent in start.agents]
         self.nursery = Nursery(self.market, self.rules, self.terms, self.rng, max(ids, default=0))
         self.failures = Failures(setup.world, self.rules)
@@ -82,6 +83,7 @@ class Economy(Learner):
             self._play(instance, breed=False)
             self._settle(explore)
         floor.work = self.work = floor.work + WORK_PER_INSTANCE
+        self.actions = floor.actions
 
     def _play(self, instance: State, breed: bool) -> float:
         """Returns what the world paid."""
@@ -190,8 +192,7 @@ class Economy(Learner):
         self.curriculum.restore(memory["curriculum"])
         self.failures.restore(memory["failures"])
         self.tally = Tally(**memory["tally"])
-        version, words, gauss = memory["rng"]
-        self.rng.setstate((version, tuple(words), gauss))
+        restore_rng(self.rng, memory["rng"])
 
 
 def _bidding(setup: Setup) -> Bidding:
@@ -202,13 +203,14 @@ def _bidding(setup: Setup) -> Bidding:
         closers_yield=rules.closers_yield,
         ties_by_record=rules.ties in ("record", "shortest"),
         ties_by_length=rules.ties == "shortest",
+        by_chance=rules.winner == "proportional",
     )
 
 
 def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:
     market, rules = Market(setup, _bidding(setup)), setup.options
     floor = market.floor
-    floor.record_rate = rules.record_rate
+    floor.record_rate, floor.shares_rewards = rules.record_rate, rules.reward == "shared"
     floor.pays_second, floor.gets_second = rules.price != "first", rules.price == "conserving"
     floor.void_premiums, floor.epsilon = rules.void_premiums, rules.epsilon
     floor.profit_share, floor.endowment = rules.profit_share, start.endowment

@@ -2,11 +2,12 @@
 
 from attrs import frozen
 
+from hayek.core.curriculum import Pace
 from hayek.core.options import Value, setting
 
 
 @frozen
-class Rules:
+class Rules(Pace):
     """The rules that all languages in a market share."""
 
     revisits: bool = setting(
@@ -29,6 +30,17 @@ class Rules:
         "`first`: the winner pays its bid to the seller. `second`: it pays the next bid, and the seller "
         "still gets the highest, out of new money. `conserving`: the next bid is both paid and received.",
         choices=("first", "second", "conserving"),
+    )
+    winner: str = setting(
+        "highest",
+        "The `highest` bid wins; or, as a control, one drawn with a chance `proportional` to its size.",
+        choices=("highest", "proportional"),
+        decisive=True,
+    )
+    reward: str = setting(
+        "owner",
+        "A reward goes to the `owner`; or, as a control, it is `shared` by all who bid in that auction.",
+        choices=("owner", "shared"),
     )
     void_premiums: bool = setting(
         True, "When a newborn wins, pay the seller only the best established bid, and destroy the rest."
@@ -55,15 +67,6 @@ class Rules:
         "Which failures those are: of `mastered` sizes, up to the level; or of `all` sizes, from level 6 on.",
         choices=("all", "mastered"),
     )
-    max_size: int = setting(200, "The largest instance that training deals.", low=1)
-    reach: float = setting(1.2, "Sizes are drawn evenly from 1 to 2 + reach * level.", low=1, high=100)
-    window: int = setting(
-        20, "How many recent instances of each size the curriculum reads.", low=1, high=10**4
-    )
-    promote_at: float = setting(0.75, "The level rises when success at it is above this ...", high=1)
-    promote_next: float = setting(0.3, "... and success one size up is above this.", high=1)
-    demote_at: float = setting(0.25, "The level falls when success at it is below this ...", high=1)
-    demote_previous: float = setting(0.7, "... and success one size down is below this.", high=1)
 
 
 @frozen

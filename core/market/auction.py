@@ -1,7 +1,7 @@
 """Auctions: each agent tries its plan on a copy of the world, and the highest bid buys the real one."""
 
 from hayek.core.kernels.linking import RunAny
-from hayek.core.kernels.primitives import copy, kernel
+from hayek.core.kernels.primitives import copy, kernel, roll
 from hayek.core.market.books import (
     ABSTAINED,
     COMPUTED,
@@ -31,6 +31,7 @@ from hayek.core.state import (
 
 # Effort besides the programs' own steps, weighed so that work keeps pace with time.
 WORK_PER_PLAN = 10
+LOTS = 2**30
 
 BY_CLOSING, BY_LENGTH, BY_RECORD, BY_AGE = range(4)
 
@@ -65,6 +66,7 @@ def auction(run: RunAny, books: Books) -> tuple[int, float, float, float]:
     visit(books, here)
     dice = here + floor.now * 7919 + floor.auctions
     leader, best, second, priced, established = NOBODY, -1.0, 0.0, -1.0, 0.0
+    pool = 0.0
     copy(trial, state, 0, state[SCENERY])
 
     for place in range(floor.population):
@@ -81,6 +83,7 @@ def auction(run: RunAny, books: Books) -> tuple[int, float, float, float]:
         wanted, steps = run(agent.language, books.code, agent.start, trial)
         agent.steps += steps
         floor.work += steps + WORK_PER_PLAN
+        floor.actions += trial[MOVES]
         if trial[MOVES] == 0:
             agent.offer = NO_MOVE
             continue
@@ -92,6 +95,8 @@ def auction(run: RunAny, books: Books) -> tuple[int, float, float, float]:
         if trial[STATUS] == EXHAUSTED and not floor.overruns:
             agent.offer = OVERRAN
         leads = agent.offer >= 0 and outbids(books, agent, bid, leader, best)
+        if floor.by_chance and agent.offer > 0:
+            leads = roll(trial, LOTS) * (pool + bid) < bid * LOTS
         # Hashing is dear, so only a bid that matters is checked.
         if (leads or matters(floor, agent.offer, second)) and revisits(books):
             agent.offer = REVISITED
@@ -102,14 +107,15 @@ def auction(run: RunAny, books: Books) -> tuple[int, float, float, float]:
             copy(books.leading, trial, 0, max(trial[SCENERY], trial[LOG]))
         else:
             second = max(second, agent.offer)
+        pool += max(0.0, agent.offer)
         copy(trial, state, 0, state[SCENERY])
-    return leader, best, second, established
+    return leader, best, min(second, best), established
 
 
 @kernel
 def matters(floor: Floor, bid: float, second: float) -> bool:
     """Whether a bid must be found out although it does not lead."""
-    return floor.thorough or (floor.pays_second and bid > second)
+    return floor.thorough or floor.by_chance or floor.shares_rewards or (floor.pays_second and bid > second)
 
 
 @kernel
@@ -186,8 +192,22 @@ def pay(books: Books, slot: int, bid: float, second: float, established: float) 
 
     reward = floor.worth * (books.leading[POINTS] - books.state[POINTS])
     if reward > 0 and books.leading[STATUS] != EXHAUSTED:
-        credit(winner, reward)
         ledger.rewards += reward
+        if floor.shares_rewards:
+            share(books, reward)
+        else:
+            credit(winner, reward)
+
+
+@kernel
+def share(books: Books, reward: float) -> None:
+    bidders = 0
+    for place in range(books.floor[0].population):
+        bidders += books.accounts[books.order[place]].offer >= 0
+    for place in range(books.floor[0].population):
+        agent = books.accounts[books.order[place]]
+        if agent.offer >= 0:
+            agent.wealth += reward / bidders
 
 
 @kernel

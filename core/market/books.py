@@ -92,6 +92,8 @@ class Floor(Record):
     closers_yield: bool
     ties_by_record: bool
     ties_by_length: bool
+    by_chance: bool
+    shares_rewards: bool
     void_premiums: bool
     pays_second: bool
     gets_second: bool
@@ -108,6 +110,7 @@ class Floor(Record):
     endowment: float
     seed_wealth: float
     work: int
+    actions: int  # simulated
     # The instance
     worth: float
     auctions: int

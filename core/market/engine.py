@@ -18,7 +18,7 @@ from hayek.core.vocabulary import Call, Vocabulary
 Step = Callable[[int], int]
 Body = Callable[[Books, int], int]
 
-LINKS_KEPT = 8  # pruning opens thousands of markets, all on one link
+LINKS_KEPT = 32  # pruning opens thousands of markets, all on one link
 
 
 class Engine:
@@ -29,24 +29,29 @@ class Engine:
 
     @cached_property
     def trade(self) -> Step:
+        return self.link(_trading)
+
+    def link(self, linker: Callable[[tuple[Run, ...], Vocabulary], Body]) -> Step:
+        """Binds a kernel that runs programs."""
         languages = self._setup.languages
         runs = tuple(language.kernel or plain_kernel(language, self._programs) for language in languages)
-        body = _trading(runs, self._setup.world.vocabulary)
-        return self._bind(body, all(language.kernel for language in languages))
+        return self.bind(
+            linker(runs, self._setup.world.vocabulary), all(language.kernel for language in languages)
+        )
 
     @cached_property
     def settle(self) -> Step:
-        return self._bind(settlement.settle)
+        return self.bind(settlement.settle)
 
     @cached_property
     def census(self) -> Step:
-        return self._bind(settlement.census)
+        return self.bind(settlement.census)
 
-    def _bind(self, body: Body, compilable: bool = True) -> Step:
+    def bind(self, body: Body, compilable: bool = True) -> Step:
         tables = self._tables
         if not (compilable and self._setup.compiled):
             return lambda number: body(tables.books, number)
-        entry = _compiled(body)
+        entry = _compiled(body, *tables.shape)
         return lambda number: entry(tables.arrays, number)
 
 
@@ -57,10 +62,10 @@ def _trading(runs: tuple[Run, ...], vocabulary: Vocabulary) -> Body:
 
 
 @lru_cache(LINKS_KEPT)
-def _compiled(body: Body) -> Body:
+def _compiled(body: Body, kind: Any, more: tuple[tuple[str, Any], ...]) -> Body:
     from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
 
-    return compile_kernel(body, Tables(1).arrays)
+    return compile_kernel(body, Tables(1, kind, **dict(more)).arrays)
 
 
 def plain_kernel(language: Language[Any], programs: Sequence[Any]) -> Run:

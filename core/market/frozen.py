@@ -11,8 +11,6 @@ from hayek.core.population import Population
 from hayek.core.state import EXHAUSTED, POINTS, STATUS, State
 from hayek.core.vocabulary import Use
 
-AUCTIONS_PER_CALL = 64  # Python sees Ctrl-C only between compiled calls
-
 
 class Sale(NamedTuple):
     """One auction. The last of an instance has no winner if nobody bid."""
@@ -44,9 +42,7 @@ class FrozenMarket(Policy):
     def play(self, instance: State, moves: list[Use] | None = None) -> State:
         market = self.market
         if moves is None:
-            market.open(instance)
-            while market.engine.trade(AUCTIONS_PER_CALL):
-                pass
+            market.play(instance)
         else:
             moves += [move for sale in self.sales(instance) for move in sale.moves]
         self.work = market.floor.work

@@ -18,6 +18,7 @@ from hayek.core.state import AUCTIONS, LIMIT, LOG, LOG_END, State
 from hayek.core.vocabulary import Use
 
 WORD = 4
+AUCTIONS_PER_CALL = 64  # Python sees Ctrl-C only between compiled calls
 UNCOUNTED_MOVES = 10_000  # room in the log for one plan, beyond the limit on counted actions
 
 
@@ -29,12 +30,13 @@ class Bidding(NamedTuple):
     closers_yield: bool = False
     ties_by_record: bool = False
     ties_by_length: bool = False
+    by_chance: bool = False
 
 
 class Market:
-    def __init__(self, setup: Setup, bidding: Bidding) -> None:
+    def __init__(self, setup: Setup, bidding: Bidding, tables: Tables | None = None) -> None:
         self.world, self.languages = setup.world, setup.languages
-        self.tables = Tables(len(setup.languages))
+        self.tables = tables or Tables(len(setup.languages))
         self.floor, self.ledger = self.tables.books.floor[0], self.tables.books.ledger[0]
         for rule, holds in bidding._asdict().items():
             setattr(self.floor, rule, holds)
@@ -70,6 +72,13 @@ class Market:
         account.price = UNPRICED if tongue.fixed_bids else COMPUTED
         account.record_after_raise, account.record_after_stall = FRESH_RECORD
         return account
+
+    def dismiss(self, place: int) -> None:
+        """Removes the agent at that place in the order, with no settlement. The last takes its place."""
+        floor, books = self.floor, self.tables.books
+        floor.population -= 1
+        books.vacant[floor.vacancies], books.order[place] = books.order[place], books.order[floor.population]
+        floor.vacancies += 1
 
     def load(self, agents: Sequence[Agent]) -> None:
         names = [language.name for language in self.languages]
@@ -176,6 +185,11 @@ class Market:
         if logged:
             books.state[LOG], books.state[LOG_END] = length, room
         floor.auctions, floor.seen_mask, floor.worth = 0, seen - 1, self.world.worth(instance)
+
+    def play(self, instance: State) -> None:
+        self.open(instance)
+        while self.engine.trade(AUCTIONS_PER_CALL):
+            pass
 
     def state(self) -> State:
         state = array("i", self.tables.arrays.state[: self._length].tobytes())

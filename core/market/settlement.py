@@ -51,7 +51,8 @@ def tax(books: Books) -> None:
         slot = books.order[place]
         agent = books.accounts[slot]
         due = tax_due(books, agent)
-        broke = due > agent.wealth
+        # Untaxed, the first penniless agents would hold the market for good, and never earn anything.
+        broke = due > agent.wealth or agent.wealth == floor.endowment == 0
         due = min(due, agent.wealth)
         agent.wealth -= due
         collected += due

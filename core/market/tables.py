@@ -17,7 +17,9 @@ class Tables:
     arrays: Any
     books: Books
 
-    def __init__(self, languages: int) -> None:
+    def __init__(self, languages: int, kind: Any = Books, **more: Any) -> None:
+        """Another learner's `kind` of books has all these tables, and `more`: by name, each one's type."""
+        self._kind, self.shape = kind, (kind, tuple(more.items()))
         cells = dict.fromkeys(("code", "state", "trial", "leading"), (np.int32, 0))
         slots = dict.fromkeys(("order", "vacant", "rich", "rights", "keys", "buyers", "seen"), (np.int64, 0))
         shapes: dict[str, tuple[Any, int]] = {
@@ -28,6 +30,7 @@ class Tables:
             "recent": (np.int64, 2 * RECENT),
             **cells,
             **slots,
+            **{name: (dtype, 0) for name, dtype in more.items()},
         }
         self._arrays: dict[str, NDArray[Any]] = {
             name: np.zeros(rows, kind) for name, (kind, rows) in shapes.items()
@@ -44,6 +47,6 @@ class Tables:
             # Always the same sequence, so that a hash does not depend on when the table grew.
             rng, keys = Random(0), self._arrays["keys"]
             keys[:] = [rng.getrandbits(KEY_BITS) for _ in keys]
-        arrays: list[Any] = [self._arrays[name] for name in Books._fields]
-        self.arrays = Books(*arrays)
-        self.books = Books(*map(view, arrays))
+        arrays: list[Any] = [self._arrays[name] for name in self._kind._fields]
+        self.arrays = self._kind(*arrays)
+        self.books = self._kind(*map(view, arrays))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hayek.core.errors import Faults, HayekError
 from hayek.lab.populations.envelope import Line, split_setting
 from hayek.lab.populations.layout import FORMAT
-from hayek.lab.settings import DEFAULT_LANGUAGE, DEFAULT_LEARNER, DEFAULT_WORLD, Settings
+from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, Settings
 from hayek.plugins.hookspecs import KINDS
 from hayek.plugins.registry import installed
 
@@ -29,7 +29,7 @@ def read_header(lines: list[Line], spoken: Iterable[str], faults: Faults) -> Set
 
     languages = [*names["language"], *(name for name in spoken if name in installed().names("language"))]
     world, learner = [*names["world"], DEFAULT_WORLD][0], [*names["learner"], DEFAULT_LEARNER][0]
-    return _with_options(Settings.of(world, languages or [DEFAULT_LANGUAGE], learner), known, faults)
+    return _with_options(Settings.of(world, languages, learner), known, faults)
 
 
 def _with_options(settings: Settings, lines: list[Line], faults: Faults) -> Settings:

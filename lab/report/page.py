@@ -8,6 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hayek.core.files import Pathlike, unused, write_text
+from hayek.core.market.frozen import FrozenMarket
 from hayek.lab.evaluation import COUNT, Sizes, evaluate
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
@@ -38,18 +39,19 @@ def report(
 
     populations = {"this population": snapshot, "untrained": snapshot.untrained()}
     evaluations = {name: evaluate(each, size, count, seed) for name, each in populations.items()}
-    found = explain(snapshot, count=count, seed=seed)
+    trades = isinstance(snapshot.policy, FrozenMarket)
+    found = explain(snapshot, count=count, seed=seed) if trades else None
     state = read_checkpoint(folder / STATE)[0] if folder and (folder / STATE).exists() else None
-    page = _templates().get_template("page.html")
+    page = templates().get_template("page.html")
     text = page.render(
         **_summary(snapshot, state),
         success=success_plot(evaluations),
         results=zip(*(evaluation.as_dict()["sizes"] for evaluation in evaluations.values()), strict=True),
         measures=[name for name in evaluations["untrained"].sizes[0].measures if name != "solved"][:2],
         found=found,
-        roles={member: role.name for role in found.roles for member in role.members},
+        roles={member: role.name for role in found.roles for member in role.members} if found else {},
         programs={agent.id: write_agent(snapshot, agent) for agent in snapshot.agents},
-        replays=_replays(snapshot, found.sizes, seed),
+        replays=_replays(snapshot, found.sizes, seed) if found else {},
     )
     write_text(path, text)
     return path
@@ -58,7 +60,7 @@ def report(
 def summary(folder: Path) -> str:
     """A run at a glance, for a notebook. It plays nothing."""
     facts = _summary(load(folder), read_checkpoint(folder / STATE)[0])
-    return _templates().get_template("summary.html").render(facts)
+    return templates().get_template("summary.html").render(facts)
 
 
 def _summary(snapshot: Snapshot, state: Checkpoint | None) -> dict[str, object]:
@@ -80,7 +82,7 @@ def _replays(snapshot: Snapshot, solved_sizes: list[int], seed: int) -> dict[str
 
 
 @cache
-def _templates() -> Environment:
+def templates() -> Environment:
     loader = PackageLoader("hayek.lab.report")
     return Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Literal
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -13,7 +14,7 @@ from hayek.lab.evaluation import Evaluation, interval
 
 Rows = Sequence[Mapping[str, float]]
 
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
 #: By title, the columns of the metrics table that each plot draws, with their labels.
 PLOTS = {
     "Bids and payoff, an instance": {"first_bid": "first bid", "last_bid": "last bid", "payoff": "payoff"},
@@ -36,22 +37,20 @@ def training_plots(rows: Rows, languages: Sequence[str]) -> dict[str, str]:
 
 
 def success_plot(evaluations: Mapping[str, Evaluation]) -> str:
-    figure, axes = _figure("size")
+    figure, axes = new_figure("size")
     for colour, (name, evaluation) in zip(COLOURS, evaluations.items(), strict=False):
         sizes = [result.size for result in evaluation.sizes]
         low, high = zip(*(interval(result.solved, result.count) for result in evaluation.sizes), strict=True)
         axes.fill_between(sizes, low, high, color=colour, alpha=0.15, linewidth=0)
         axes.plot(sizes, [r.solved / r.count for r in evaluation.sizes], "o-", color=colour, label=name)
-        axes.set_xscale("log")
-        axes.set_xticks(sizes, list(map(str, sizes)))
-    axes.minorticks_off()
+        scale_by_size(axes, sizes)
     axes.set_ylim(-0.03, 1.03)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     return _svg(figure, axes)
 
 
 def _lines(rows: Rows, lines: Mapping[str, str]) -> str:
-    figure, axes = _figure("instances")
+    figure, axes = new_figure("instances")
     for colour, (column, label) in zip(COLOURS * len(lines), lines.items(), strict=False):
         own = [row for row in rows if column in row]
         axes.plot([row["instances"] for row in own], [row[column] for row in own], color=colour, label=label)
@@ -63,19 +62,32 @@ def _lines(rows: Rows, lines: Mapping[str, str]) -> str:
     return _svg(figure, axes)
 
 
-def _figure(across: str) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(5, 2.9), layout="constrained")
+def new_figure(
+    across: str, inches: tuple[float, float] = (5, 2.9), grid: Literal["x", "y"] = "y"
+) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=inches, layout="constrained")
     axes = figure.subplots()
     axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="y", color="#e5e5e5")
+    axes.grid(axis=grid, color="#e5e5e5")
+    axes.set_axisbelow(True)
     axes.set_xlabel(across)
     return figure, axes
+
+
+def scale_by_size(axes: Axes, sizes: Sequence[int]) -> None:
+    axes.set_xscale("log")
+    axes.set_xticks(sizes, list(map(str, sizes)))
+    axes.minorticks_off()
+
+
+def as_svg(figure: Figure) -> str:
+    text = io.StringIO()
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "hayek"}):
+        figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return text.getvalue()[text.getvalue().index("<svg") :]
 
 
 def _svg(figure: Figure, axes: Axes) -> str:
     if len(axes.get_legend_handles_labels()[0]) > 1:
         figure.legend(loc="outside upper left", ncols=3, frameon=False, fontsize="small")
-    text = io.StringIO()
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "hayek"}):
-        figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    return text.getvalue()[text.getvalue().index("<svg") :]
+    return as_svg(figure)

@@ -18,7 +18,7 @@ from hayek.lab.runs.checkpoint import Checkpoint, read_checkpoint
 from hayek.lab.runs.edits import adopt_edits
 from hayek.lab.runs.folder import SETTINGS, STATE, Folder
 from hayek.lab.runs.settings_file import read_settings, write_settings
-from hayek.lab.settings import DEFAULT_LANGUAGE, DEFAULT_LEARNER, DEFAULT_WORLD, TRAINING, Named, Settings
+from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, TRAINING, Named, Settings
 from hayek.lab.training.attempt import History
 from hayek.lab.training.budget import DEFAULT_SECONDS, Budget, Spent
 from hayek.lab.training.loop import Watcher, spend
@@ -86,9 +86,7 @@ def train(
     languages = [language] if isinstance(language, str | type) else list(language)
     origin = None if start is None else load(start)
     if origin is None:
-        chosen = Settings.of(
-            world or DEFAULT_WORLD, languages or [DEFAULT_LANGUAGE], learner or DEFAULT_LEARNER
-        )
+        chosen = Settings.of(world or DEFAULT_WORLD, languages, learner or DEFAULT_LEARNER)
     else:
         chosen = _inherited(origin, start).including(languages, learner)
         if world and Settings.of(world).world is not chosen.world:

@@ -146,6 +146,8 @@ def _verdict(snapshot: Snapshot, agent: Agent, sale: Sale) -> str:
     if offer < 0 or sale.winner is None:
         return NO_BID[offer]
     capped = " (all its wealth)" if offer == agent.wealth else ""
+    if offer > 0 and market_of(snapshot).market.floor.by_chance:
+        return f"it bid {offer:.9g}{capped}, and was not drawn"
     if offer < sale.bid:
         return f"it was outbid: it bid {offer:.9g}{capped} against {sale.bid:.9g}"
     records = agent.record[sale.stalled], find_agent(snapshot, sale.winner).record[sale.stalled]

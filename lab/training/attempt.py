@@ -1,6 +1,7 @@
 """One line of training: a learner, its restarts, and the best population that any of them had."""
 
-from collections.abc import Generator
+import math
+from collections.abc import Generator, Sequence
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -29,6 +30,7 @@ class History:
     memory: Any = None
     life: Life = attrs.Factory(Life)
     instances: int = 0
+    actions: int = 0
     seconds: float = 0.0
     earlier_work: int = 0  # of earlier lives
     next_row: int = 0
@@ -44,14 +46,15 @@ class Status(NamedTuple):
 
 
 class Attempt:
-    def __init__(self, start: Snapshot, history: History) -> None:
-        """`start` is what a restart returns to."""
+    def __init__(self, start: Snapshot, history: History, sizes: Sequence[int] = ()) -> None:
+        """`start` is what a restart returns to. It validates on `sizes`, by default the world's."""
+        self._sizes = sizes or start.setup.world.sizes
         self._start, self._history, self._options = start, history, start.settings.training
         self._validation: Generator[None, None, None] | None = None
         self._begin_life(self._read(history.population), history.memory)
 
-    def advance(self, seconds: float, quota: float) -> Status:
-        """Trains until `seconds` have passed or it has had `quota` instances in all."""
+    def advance(self, seconds: float, quota: float, actions: float = math.inf) -> Status:
+        """Trains until `seconds` have passed, or it has had `quota` instances or `actions` in all."""
         history, began = self._history, perf_counter()
         self._clock = began - history.seconds
         finished = False
@@ -60,25 +63,41 @@ class Attempt:
                 self._validation = self._validation or self._validate()
                 if next(self._validation, True):
                     self._validation = None
-            elif history.instances >= quota or 0 < self._options.target <= history.score.mean:
+            elif history.instances >= quota or history.actions >= actions or self._is_content(history.score):
                 finished = True
             else:
-                self._train(began + seconds, quota)
+                self._train(began + seconds, quota, actions)
         history.seconds = perf_counter() - self._clock
         latest = history.metrics[-1] if history.metrics else {}
         return Status(history.instances, history.life.number, history.score, latest, finished)
+
+    def conclude(self) -> None:
+        """Validates the population as it stands, so that the last of the training counts."""
+        self._clock = perf_counter() - self._history.seconds
+        for _ in self._validation or self._validate():
+            pass
+        self._validation = None
 
     def save(self) -> History:
         """A validation under way is not saved: resuming plays it again."""
         population = self._write(self._learner.population())
         return attrs.evolve(self._history, population=population, memory=self._learner.memory())
 
-    def _train(self, deadline: float, quota: float) -> None:
+    def _is_content(self, score: Score) -> bool:
+        return not self._learner.learns or 0 < self._options.target <= score.mean
+
+    def _train(self, deadline: float, quota: float, actions: float) -> None:
         history, learner, life = self._history, self._learner, self._history.life
         pause = min(life.due, history.next_row - history.earlier_work)
-        while learner.work < pause and history.instances < quota and perf_counter() < deadline:
+        earlier = history.actions - (learner.actions or 0)
+        while (
+            learner.work < pause
+            and history.instances < quota
+            and history.actions < actions
+            and perf_counter() < deadline
+        ):
             learner.train(explore=learner.work < life.settles)
-            history.instances += 1
+            history.instances, history.actions = history.instances + 1, earlier + (learner.actions or 0)
         if pause <= learner.work < life.due:
             self._add_row({})
 
@@ -104,7 +123,7 @@ class Attempt:
 
     def _score(self, population: Population, rival: float) -> Generator[None, None, tuple[Score, int]]:
         policy = self._start.holding(population).policy
-        score = yield from validate(self._start.setup.world, policy, self._options.seed, rival)
+        score = yield from validate(self._start.setup.world, self._sizes, policy, self._options.seed, rival)
         return score, policy.work
 
     def _begin_life(self, population: Population, memory: Any = None) -> None:

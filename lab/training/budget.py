@@ -36,6 +36,13 @@ class Budget:
                 raise HayekError(f"{budget.measure} must be {kind} from 0 up, not {budget.amount}")
         return chosen[0] if chosen else None
 
+    def __str__(self) -> str:
+        return f"{self.amount:,.10g} {self.unit}"
+
+    @property
+    def unit(self) -> str:
+        return {"cpu_seconds": "CPU seconds", "actions": "simulated actions"}.get(self.measure, self.measure)
+
     def after(self, spent: Spent) -> "Budget":
         return Budget(self.measure, self.amount + self.used(spent))
 

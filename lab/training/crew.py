@@ -1,20 +1,14 @@
 """Spreads attempts over processes: this one, and a worker for each further job."""
 
-import multiprocessing
-import signal
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any, Protocol
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from hayek.core.errors import HayekError
 from hayek.lab.settings import Settings
 from hayek.lab.training.attempt import History, Status
 from hayek.lab.training.team import Team
-
-
-class Line(Protocol):
-    def send(self, message: Any, /) -> None: ...
-    def recv(self) -> Any: ...
+from hayek.lab.workers import LOST, Line, worker
 
 
 class Crew:
@@ -51,26 +45,15 @@ class Crew:
 
 @contextmanager
 def workers(count: int) -> Iterator[list[Line]]:
-    """A worker ends when its pipe closes, so none outlives a parent that is killed."""
-    context = multiprocessing.get_context("spawn")
-    pipes = [context.Pipe() for _ in range(count)]
-    processes = [context.Process(target=_serve, args=(far,), daemon=True) for _, far in pipes]
-    for process, (_, far) in zip(processes, pipes, strict=True):
-        process.start()
-        far.close()
-    try:
-        yield [near for near, _ in pipes]
-    finally:
-        for process in processes:
-            process.kill()
-            process.join()
+    with ExitStack() as stack:
+        yield [stack.enter_context(worker(_serve)) for _ in range(count)]
 
 
 @contextmanager
 def _reporting_loss() -> Iterator[None]:
     try:
         yield
-    except (EOFError, ConnectionError):
+    except LOST:
         raise HayekError(
             "a worker process died; the last checkpoint is whole, and `hayek resume` goes on from it. "
             "In a script, train with several jobs only under `if __name__ == '__main__':`"
@@ -78,14 +61,11 @@ def _reporting_loss() -> Iterator[None]:
 
 
 def _serve(line: Line) -> None:
-    for number in signal.SIGINT, signal.SIGTERM:  # the parent saves first
-        signal.signal(number, signal.SIG_IGN)
-    with suppress(EOFError, ConnectionError):
-        try:
-            team = Team(*line.recv())
-            line.send(None)
-            while True:
-                method, arguments = line.recv()
-                line.send(getattr(team, method)(*arguments))
-        except HayekError as error:
-            line.send(error)
+    try:
+        team = Team(*line.recv())
+        line.send(None)
+        while True:
+            method, arguments = line.recv()
+            line.send(getattr(team, method)(*arguments))
+    except HayekError as error:
+        line.send(error)

@@ -1,6 +1,6 @@
 """Scores a frozen population on small and large instances, and spends little on one that cannot win."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from random import Random
 from statistics import fmean
 
@@ -30,9 +30,11 @@ class Score:
         return other is None or other.mean == 0 or (self.mean, -self.actions) > (other.mean, -other.actions)
 
 
-def validate(world: World, policy: Policy, seed: int, rival: float) -> Generator[None, None, Score]:
+def validate(
+    world: World, sizes: Sequence[int], policy: Policy, seed: int, rival: float
+) -> Generator[None, None, Score]:
     """Yields after each instance, so that the caller can stop. Every call plays the same instances."""
-    results: dict[int, list[float]] = {size: [] for size in world.sizes}
+    results: dict[int, list[float]] = {size: [] for size in sizes}
     actions = []
     ends: dict[bytes, State] = {}  # a frozen policy would play an instance the same way again
     for played in range(1, PERFECT_ROUNDS + 1):

@@ -116,6 +116,11 @@ class RuleLanguage(Language[Program]):
             if random() >= options.mutate_again:
                 return tuple(map(self._tidy, program))
 
+    def crossover(self, program: Program, other: Program, rng: Random) -> Program:
+        """The first rules of one, then the last of the other."""
+        child = program[: rng.randint(0, len(program))] + other[rng.randrange(len(other)) :]
+        return child[: max(self.options.max_rules, len(program))]
+
     def simplify(self, program: Program) -> Program:
         kept: list[Rule] = []
         for rule in program:

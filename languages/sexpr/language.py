@@ -58,6 +58,9 @@ class SExpressions(Language[AnyProgram]):
             return self._workshop.mutate(program, rng)
         return self._at_birth(self._breeder.mutate(program, rng, cast("Donor", donor)))
 
+    def crossover(self, program: AnyProgram, other: AnyProgram, rng: Random) -> AnyProgram:
+        return self._at_birth(self._breeder.crossover(_solver(program), _solver(other), rng))
+
     def join(self, programs: Sequence[AnyProgram]) -> AnyProgram | None:
         act = Node(DO, tuple([step for program in programs for step in _solver(program).act.args]))
         return Program(act, _solver(programs[-1]).bid) if act.size <= MAX_JOINED else None

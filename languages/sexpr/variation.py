@@ -65,6 +65,16 @@ class Breeder:
             again = random() < options.mutate_again
         return Program(act, program.bid if bid.holds & self._barred else bid)
 
+    def crossover(self, program: Program, other: Program, rng: Random) -> Program:
+        """Puts a subtree of `other` in place of one of the same type, in the actions or else in the bid."""
+        acts = rng.random() < self._options.action_share
+        root = program.act if acts else program.bid
+        edited = self._descend(
+            root, int(rng.random() * root.size), rng, lambda node: self._graft(node, other, rng, 1)
+        )
+        root = self._within_limits(root, self._rooted(edited))
+        return Program(root, program.bid) if acts else Program(program.act, root)
+
     def _fresh(self, kind: str, depth: int, rng: Random) -> Node:
         while True:
             root = self._rooted(self._gardener.grow(kind, depth, rng))
@@ -121,9 +131,9 @@ class Breeder:
             return NOTHING
         return _draw(node, node.op.gives, rng, first=1) or node
 
-    def _graft(self, node: Node, other: Program, rng: Random) -> Node:
+    def _graft(self, node: Node, other: Program, rng: Random, from_actions: float = 0.25) -> Node:
         kind = node.op.gives
-        source = other.act if kind == VOID or rng.random() < 0.25 else other.bid
+        source = other.act if kind == VOID or rng.random() < from_actions else other.bid
         if kind == VOID and source.args:
             start = int(rng.random() * len(source.args))
             return self._build(DO, source.args[start : _end_of_run(start, len(source.args), rng, 0.75)])

@@ -135,3 +135,28 @@ def test_the_winners_of_a_rare_success_are_merged():
         learner.train()
     merged = [each.program for each in learner.population().agents if each.merged]
     assert learner.market.languages[0].format(merged[0]).startswith(f"(act {STACKER} (done))\n(bid (* 0.75")
+
+
+@pytest.mark.parametrize(
+    ("price", "stacker", "closer", "minted"), [("second", 10.75, 10.5, 0.25), ("conserving", 10.5, 10.5, 0)]
+)
+def test_second_prices(price, stacker, closer, minted):
+    rival = agent("3 sexpr wealth=10", "(if (= (num-correct) 1) (done))", 0.5)
+    learner = economy(
+        start=agent("1 sexpr wealth=10", STACKER, 0.25) + CLOSER + rival, tax=0, profit_share=0, price=price
+    )
+    assert play(learner) == {1: stacker, 2: closer, 3: 10}
+    assert learner.market.ledger.minted == minted
+
+
+def test_a_shared_reward_goes_to_all_who_bid():
+    start = agent("1 sexpr wealth=10", STACKER + " (done)", 0.5) + CLOSER + agent("3 sexpr wealth=10", "", 9)
+    assert play(economy(start=start, tax=0, reward="shared")) == {1: 10, 2: 10.5, 3: 10}
+
+
+def test_a_proportional_winner_is_drawn_by_its_bid():
+    bidders = [agent(f"{bid} sexpr wealth=1e6", "(done)", bid) for bid in (1, 3, 6)]
+    learner = economy(start="".join(bidders), winner="proportional")
+    for _ in range(2000):
+        play(learner)
+    assert [each.wins for each in learner.population().agents] == pytest.approx([200, 600, 1200], abs=60)

@@ -1,6 +1,6 @@
 from random import Random
 
-from hayek.core.economy.curriculum import Curriculum
+from hayek.core.curriculum import Curriculum
 from hayek.core.economy.rules import Rules
 from hayek.worlds.blocks.world import Blocks
 

@@ -20,6 +20,10 @@ RULES = st.fixed_dictionaries(
         "action_tax": st.sampled_from([0, 0.01, 3]),
         "rich": st.floats(1, 10),
         "breeding": st.sampled_from(["rich", "steady"]),
+        "stakes": st.sampled_from(["parent", "credit", "minted"]),
+        "price": st.sampled_from(["first", "second", "conserving"]),
+        "winner": st.sampled_from(["highest", "proportional"]),
+        "reward": st.sampled_from(["owner", "shared"]),
         "births": st.floats(0.5, 4),
         "grace": st.integers(1, 5),
         "idle": st.integers(0, 30),
@@ -30,9 +34,8 @@ RULES = st.fixed_dictionaries(
 
 def balance(market):
     ledger = market.ledger
-    return (
-        ledger.rewards + ledger.by_hand - ledger.first_bids - ledger.premiums - ledger.taxes - ledger.rounding
-    )
+    sources = ledger.rewards + ledger.by_hand + ledger.minted
+    return sources - ledger.first_bids - ledger.premiums - ledger.taxes - ledger.rounding
 
 
 @given(RULES, st.text(max_size=3))

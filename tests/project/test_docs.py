@@ -73,3 +73,10 @@ def test_the_guide_runs_as_written(tmp_path):
             with (tmp_path / words[-1]).open("a") as file:
                 file.write(words[0].replace("\\n", "\n"))
     assert "# my closer" in hayek.show("runs/edited")
+
+
+def test_the_sample_experiment_and_the_gymnasium_script_work(tmp_path):
+    (tmp_path / "tax.toml").write_text(blocks("docs/experiments.md", "toml")[0])
+    assert hayek.plan("tax.toml").missing == 30
+    exec(blocks("docs/experiments.md", "python")[1], names := {})
+    assert names["observation"] in names["environment"].observation_space

@@ -14,7 +14,7 @@ import pytest
 from samples import ROOT
 from shell import run
 
-FOLDERS = ("api", "cli", "core", "grammars", "lab", "languages", "plugins", "worlds")
+FOLDERS = ("api", "cli", "core", "grammars", "lab", "languages", "learners", "plugins", "worlds")
 OFFLINE = ("--no-index", "--no-deps", "--no-build-isolation", "--quiet", "--disable-pip-version-check")
 
 pytestmark = pytest.mark.xdist_group("packaging")

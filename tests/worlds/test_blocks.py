@@ -84,3 +84,10 @@ def test_more_colours_than_letters():
 def test_a_bad_instance_names_its_cause(line, cause):
     with pytest.raises(hayek.HayekError, match=cause):
         bench("sexpr").world.read(line)
+
+
+def test_the_world_may_say_done():
+    own = bench("sexpr", auto_done=True)
+    assert "done" not in own.world.vocabulary.named
+    _, state = own.run(own.language.parse("(act (grab 2) (drop 1)) (bid 0)"), own.world.read("(ab)(a)(b)()"))
+    assert (state[hayek.STATUS], state[hayek.POINTS]) == (hayek.SOLVED, 2)

@@ -79,11 +79,14 @@ def test_what_is_wrong_with_a_cube_is_named(line, cause):
 
 
 @pytest.mark.parametrize(("progress", "correct"), [("in_order", 12), ("cubies", 12), ("facelets", 42)])
-def test_done_pays_for_progress_under_scheme_2_alone(progress, correct):
-    agent = "agent sexpr\n (act (done)) (bid 0)"
-    for scheme, reward in (2, correct), (1, 0):
-        population = read_population(f"world rubik progress={progress} scheme={scheme}\n{agent}")
-        assert hayek.trace(population, "D").auctions[0].reward == reward
+def test_done_pays_for_progress(progress, correct):
+    population = read_population(f"world rubik progress={progress}\nagent sexpr\n (act (done)) (bid 0)")
+    assert hayek.trace(population, "D").auctions[0].reward == correct
+
+
+def test_under_scheme_1_only_the_turn_that_solves_pays():
+    population = read_population("world rubik scheme=1\nagent sexpr\n (act (turn 'D)) (bid 0)")
+    assert [auction.reward for auction in hayek.trace(population, "D").auctions] == [0, 0, 20]
 
 
 def test_model_a_turns_any_face_by_turning_the_cube():

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 from hayek.core.kernels.primitives import kernel
 from hayek.core.state import FAILED, HEADER, POINTS, SIZE, SOLVED, STATUS, Cells, State, new_state
+from hayek.core.vocabulary import Primitive
 
 STACKS = 4
 
@@ -72,6 +74,20 @@ def done(state: Cells) -> int:
     state[STATUS] = SOLVED if solved else FAILED
     state[POINTS] += state[SIZE] if solved else 0
     return 1
+
+
+@cache
+def judged(drop: Primitive) -> Primitive:
+    """A drop after which the world says done, if that would pay."""
+
+    @kernel
+    def drop_and_judge(state: Cells, stack: int) -> int:
+        dropped = drop(state, stack)
+        if dropped and state[CORRECT] == state[SIZE]:
+            done(state)
+        return dropped
+
+    return drop_and_judge
 
 
 @kernel

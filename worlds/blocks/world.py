@@ -12,7 +12,7 @@ from attrs import frozen
 from hayek.core.drawing import label, picture, tile
 from hayek.core.options import setting
 from hayek.core.state import State
-from hayek.core.vocabulary import Action, Choice, Number, Sense, TextView, Vocabulary
+from hayek.core.vocabulary import Action, Choice, Number, Primitive, Sense, TextView, Vocabulary
 from hayek.core.world import World
 from hayek.worlds.blocks import table
 from hayek.worlds.blocks.notation import colour_names, read_stacks
@@ -27,6 +27,7 @@ class BlocksOptions:
     num_correct: bool = setting(True, "Offer `num-correct`: how far up stack 1 agrees with the goal.")
     top_senses: bool = setting(False, "Offer `top`, a stack's highest block, and `hand`, the block held.")
     partial_reward: bool = setting(False, "Also pay 1 each time that more blocks are correct than ever.")
+    auto_done: bool = setting(False, "The world says done, when a drop completes the goal.")
 
 
 class Blocks(World):
@@ -48,11 +49,15 @@ class Blocks(World):
             senses += [Sense("num-correct", table.num_correct, (), level)]
         if self.options.top_senses:
             senses += [Sense("top", table.top, (stack,), colour), Sense("hand", table.hand, (), colour)]
-        actions = [
-            Action("grab", table.grab, (movable,)),
-            Action("drop", table.drop_for_reward if self.options.partial_reward else table.drop, (movable,)),
-            Action("done", table.done, counted=False, final=True),
-        ]
+        drop: Primitive = table.drop_for_reward if self.options.partial_reward else table.drop
+        actions = [Action("grab", table.grab, (movable,))]
+        if self.options.auto_done:
+            actions += [Action("drop", table.judged(drop), (movable,))]
+        else:
+            actions += [
+                Action("drop", drop, (movable,)),
+                Action("done", table.done, counted=False, final=True),
+            ]
         text = TextView(table.STACKS, self.names, table.height, table.symbol)
         self.vocabulary = Vocabulary(actions, senses, text)
 

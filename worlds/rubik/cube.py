@@ -4,11 +4,14 @@ Each of the 20 places holds the sticker that lies on its first facelet. Turning 
 only the grip, which says how it is held.
 """
 
+from functools import cache
+
 import numpy as np
+from attrs import evolve
 
 from hayek.core.kernels.primitives import kernel
 from hayek.core.state import FAILED, HEADER, POINTS, SOLVED, STATUS, Cells, State, new_state
-from hayek.core.vocabulary import Primitive
+from hayek.core.vocabulary import Action, Primitive
 from hayek.worlds.rubik import geometry
 from hayek.worlds.rubik.geometry import CENTRES, CUBIES, GRIPS, HOMES, ROTATIONS, TURNS, Arrangement, reverse
 
@@ -93,17 +96,32 @@ def rotate_y(state: Cells) -> int:
     return 1
 
 
-def closer(progress: Primitive, partial: bool) -> Primitive:
-    """`done` pays what `progress` counts: for a solved cube alone, unless `partial`."""
+@cache
+def closer(progress: Primitive) -> Primitive:
+    """`done`, which pays what `progress` counts."""
 
     @kernel
     def done(state: Cells) -> int:
-        solved = in_order(state) == COUNT
-        state[STATUS] = SOLVED if solved else FAILED
-        state[POINTS] += progress(state) if solved or partial else 0
+        state[STATUS] = SOLVED if in_order(state) == COUNT else FAILED
+        state[POINTS] += progress(state)
         return 1
 
     return done
+
+
+@cache
+def judged(action: Action, done: Primitive) -> Action:
+    """An action after which the world says done, if the cube is solved."""
+    act = action.kernel
+
+    @kernel
+    def judge(state: Cells, acted: int) -> int:
+        return done(state) if in_order(state) == COUNT else acted
+
+    with_twist = kernel(lambda state, twist: judge(state, act(state, twist)))
+    return evolve(
+        action, kernel=with_twist if action.takes else kernel(lambda state: judge(state, act(state)))
+    )
 
 
 @kernel

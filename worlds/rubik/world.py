@@ -1,7 +1,7 @@
-"""Unscramble a cube, or as much of it as possible, and say done, within 1,000 quarter turns.
+"""Unscramble a cube, or as much of it as possible, within 1,000 quarter turns.
 
-An instance of size n is n random moves from solved. Under scheme 1, sizes grow and only a solved cube
-pays. Under scheme 2, training deals size 100, and done pays for the progress made.
+An instance of size n is n random moves from solved. Under scheme 1, sizes grow, and an instance ends and
+pays when the cube is solved. Under scheme 2, training deals size 100, and done pays for the progress made.
 """
 
 from random import Random
@@ -87,9 +87,10 @@ class Rubik(World):
             self._moves = list(TURNS.values())
             turns = [Action("turn", cube.turn, [Choice("twist", TURNS)])]
             inverses = {f"turn {name}": [f"turn {list(TURNS)[at ^ 1]}"] for at, name in enumerate(TURNS)}
-        done = Action("done", cube.closer(self._progress, self._partial), counted=False, final=True)
+        done = Action("done", cube.closer(self._progress), counted=False, final=True)
+        actions = [*turns, done] if self._partial else [cube.judged(turn, done.kernel) for turn in turns]
         text = TextView(len(FACES), FACES, cube.face_length, cube.colour)
-        self.vocabulary = Vocabulary([*turns, done], self._senses(), text, inverses)
+        self.vocabulary = Vocabulary(actions, self._senses(), text, inverses)
 
     def _senses(self) -> list[Sense]:
         if self.options.senses == "squares":

@@ -1,16 +1,37 @@
-"""Deals larger instances as the economy masters smaller ones."""
+"""Deals larger instances as a learner masters smaller ones."""
 
 from collections import defaultdict
 from random import Random
 from typing import Any
 
+from attrs import frozen
+
 from hayek.core.course import Course, Lesson
-from hayek.core.economy.rules import Rules
+from hayek.core.options import setting
 from hayek.core.world import World
 
 
+@frozen
+class Pace:
+    """A learner's options inherit these."""
+
+    max_size: int = setting(200, "The largest instance that training deals.", low=1)
+    reach: float = setting(1.2, "Sizes are drawn evenly from 1 to 2 + reach * level.", low=1, high=100)
+    window: int = setting(
+        20, "How many recent instances of each size the curriculum reads.", low=1, high=10**4
+    )
+    promote_at: float = setting(0.75, "The level rises when success at it is above this ...", high=1)
+    promote_next: float = setting(0.3, "... and success one size up is above this.", high=1)
+    demote_at: float = setting(0.25, "The level falls when success at it is below this ...", high=1)
+    demote_previous: float = setting(0.7, "... and success one size down is below this.", high=1)
+
+
+def course_for(world: World, pace: Pace, level: int) -> Course:
+    return world.course(level) or Curriculum(pace, world, level)
+
+
 class Curriculum(Course):
-    def __init__(self, rules: Rules, world: World, level: int) -> None:
+    def __init__(self, rules: Pace, world: World, level: int) -> None:
         self._rules, self._world = rules, world
         self._largest = min(rules.max_size, world.max_size)
         self.level = max(1, min(level, self._largest))

@@ -1,0 +1,56 @@
+import sys
+from pathlib import Path
+
+import click
+
+import hayek
+from hayek.cli.output import print_table
+
+
+@click.command("compare")
+@click.argument("experiment", type=click.Path())
+@click.option("--out", type=click.Path(), help="The experiment's folder: a new one, or one to go on with.")
+@click.option("--jobs", type=int, help="Processes to run at once. [default: one a core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--dry-run", is_flag=True, help="List the runs and their cost, and run nothing.")
+def command(experiment: str, out: str | None, jobs: int | None, scheduler: str | None, dry_run: bool) -> None:
+    """Run an experiment, and report on its arms.
+
+    Run again, it does only what is missing. If a run failed, it writes the report and exits with status 1.
+    """
+    if dry_run:
+        _print_plan(experiment, out)
+        return
+    if out is None:
+        raise click.UsageError("give --out DIR, or --dry-run")
+    found = hayek.compare(experiment, out, jobs=jobs, scheduler=scheduler, watch=_print_progress)
+
+    from hayek.core.errors import printable
+    from hayek.lab.experiments.writing.tables import failures, main_tables
+
+    click.echo(f"{printable(found.spec.title)}: {found.method}")
+    for table in [*main_tables(found), *[failures(found)] * bool(found.failed)]:
+        click.echo(f"\n{table.title}")
+        print_table(table.columns, table.rows, left=table.columns[: table.names])
+    click.echo("\n".join(["", *found.cautions(), f"report: {Path(out, 'report.html')}"]))
+    sys.exit(bool(found.failed))
+
+
+def _print_progress(done: int, runs: int) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r{done} of {runs} runs", err=True, nl=done == runs)
+    elif done == runs or done % max(1, runs // 20) == 0:
+        click.echo(f"{done} of {runs} runs", err=True)
+
+
+def _print_plan(experiment: str, out: str | None) -> None:
+    from attrs import evolve
+
+    plan = hayek.plan(experiment, out)
+    design, rows = plan.design, []
+    for cell in design.cells:
+        seeds = [str(seed) for seed, job in cell.jobs.items() if job.key not in plan.done]
+        rows.append([cell.world, cell.arm, len(cell.jobs) - len(seeds), " ".join(seeds)])
+    print_table(["world", "arm", "done", "seeds to run"], rows, left=["world", "arm", "seeds to run"])
+    total = evolve(design.budget, amount=design.budget.amount * plan.missing)
+    click.echo("\n".join([f"{plan.missing} runs of {design.budget}: {total} in all", *design.cautions()]))

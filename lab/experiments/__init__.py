@@ -1,0 +1,1 @@
+"""Comparisons: from one TOML file to runs, statistics and a report."""

@@ -1,0 +1,117 @@
+"""One run of an experiment. All that it needs travels with it, and all that it finds comes back."""
+
+import hashlib
+import json
+import math
+import platform
+import re
+from functools import cache, cached_property
+from importlib.metadata import version
+from statistics import fmean
+from time import thread_time
+
+import attrs
+
+from hayek.lab.evaluation import evaluate
+from hayek.lab.populations.reading import read_population
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.populations.writing import write_population
+from hayek.lab.settings import Settings
+from hayek.lab.training.attempt import Attempt, History
+from hayek.lab.training.budget import Budget
+from hayek.plugins.registry import installed
+
+SCORE = "score"  # the world's first measure, whatever its name
+MARKS = 40  # on a learning curve
+
+
+@attrs.frozen
+class Outcome:
+    #: Why it failed, or nothing.
+    error: str = ""
+    #: By size, the mean of each measure on the held-out instances.
+    measures: dict[str, dict[str, float]] = attrs.Factory(dict)
+    #: The best validation score so far, at each of `MARKS` equal parts of the budget.
+    curve: list[float] = attrs.Factory(list)
+    agents: int = 0
+    words: int = 0
+    instances: int = 0
+    actions: int = 0
+    cpu_seconds: float = 0.0
+    versions: dict[str, str] = attrs.Factory(dict)
+
+    def score(self, metric: str) -> float:
+        """A failed run counts as 0."""
+        return fmean([means[metric] for means in self.measures.values()] or [0.0])
+
+
+@attrs.frozen(slots=False)
+class Job:
+    settings: Settings
+    budget: Budget
+    sizes: tuple[int, ...]
+    count: int
+
+    @cached_property
+    def key(self) -> str:
+        """Names all that decides the outcome, so that renaming or adding an arm repeats nothing."""
+        sections = {".".join(name): attrs.asdict(options) for name, options in self.settings.sections.items()}
+        facts = [sections, self.budget.measure, float(self.budget.amount), self.sizes, self.count]
+        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+Finding = tuple[Outcome, str]  # and the best population, as text
+
+
+def perform(job: Job) -> Finding:
+    try:
+        return _perform(job)
+    except Exception as error:  # a plugin may raise anything, and the other runs must go on
+        return failure(error)
+
+
+def failure(error: BaseException) -> Finding:
+    return Outcome(f"{type(error).__name__}: {error}"), ""
+
+
+def _perform(job: Job) -> Finding:
+    start = Snapshot.empty(job.settings)
+    job.settings.learner.prepare(start.setup)
+    history = History(0, write_population(start), write_population(start))
+    attempt, began, curve = Attempt(start, history, job.sizes), thread_time(), []
+    for mark in range(1, MARKS + 1):
+        _spend(attempt, job.budget.measure, job.budget.amount * mark / MARKS, began)
+        if mark == MARKS:
+            attempt.conclude()
+        curve.append(history.score.mean if history.score else 0.0)
+    cpu_seconds = thread_time() - began
+
+    best = read_population(history.best, like=start)
+    results = evaluate(best, job.sizes, job.count).sizes
+    programs = " ".join(best.setup.language(agent.language).format(agent.program) for agent in best.agents)
+    return Outcome(
+        measures={str(result.size): {SCORE: result.score, **result.measures} for result in results},
+        curve=curve,
+        agents=len(best.agents),
+        words=len(re.findall(r"[^\s(),]+", programs)),
+        instances=history.instances,
+        actions=history.actions,
+        cpu_seconds=cpu_seconds,
+        versions=_versions(frozenset(job.settings.plugins.values())),
+    ), history.best
+
+
+def _spend(attempt: Attempt, measure: str, amount: float, began: float) -> None:
+    """Time is this thread's own, since a worker's threads share one process."""
+    if measure != "cpu_seconds":
+        attempt.advance(math.inf, *([amount] if measure == "instances" else [math.inf, amount]))
+        return
+    while (left := began + amount - thread_time()) > 0 and not attempt.advance(left, math.inf).finished:
+        pass
+
+
+@cache
+def _versions(plugins: frozenset[type]) -> dict[str, str]:
+    offers = (offer for offer in installed().offers if offer.plugin in plugins)
+    packages = {"hayek", "numba", "numpy", *(o.package for o in offers if o.package != o.plugin.__module__)}
+    return {"python": platform.python_version(), **{name: version(name) for name in sorted(packages)}}

@@ -1,0 +1,81 @@
+"""An experiment's figures, for each world."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, product
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+from hayek.lab.experiments import statistics
+from hayek.lab.experiments.analysis import Comparison, Runs
+from hayek.lab.experiments.job import MARKS
+from hayek.lab.experiments.writing.tables import at_size, sizes_of
+from hayek.lab.report.plots import COLOURS, new_figure, scale_by_size
+
+STYLES = [{"linestyle": dash, "color": colour} for dash, colour in product(["-", "--", ":", "-."], COLOURS)]
+LONGEST_LABEL = 40
+
+
+def figures(found: Comparison, world: str) -> Iterator[tuple[str, str, Figure]]:
+    """Each one's file name, caption and figure."""
+    own, metric = found.worlds[world], found.spec.metric
+    yield "scores", f"Held-out {metric}: each run, and the IQM with its 95% interval", _scores(own, metric)
+    if len(own) > len(STYLES):  # no more lines can be told apart
+        return
+    marks = np.arange(1, MARKS + 1) * found.design.budget.amount / MARKS
+    curves = [
+        np.transpose([outcome.curve or [0.0] * MARKS for outcome in runs.outcomes.values()]) for runs in own
+    ]
+    figure, axes = _bands(own, marks, curves, found.design.budget.unit, "best validation score")
+    axes.xaxis.set_major_formatter(EngFormatter(sep="") if marks[-1] >= 1000 else "{x:g}")
+    axes.axhline(found.spec.threshold, color="#999", linewidth=0.8, linestyle=":")
+    yield "curves", "Learning curves: the IQM, its 95% band, and the threshold", figure
+    if len(sizes := sizes_of(own[0])) > 1:
+        figure, axes = _bands(
+            own, sizes, [[at_size(runs, size, metric) for size in sizes] for runs in own], "size", metric
+        )
+        scale_by_size(axes, sizes)
+        yield "sizes", f"Held-out {metric} by size: the IQM and its 95% band", figure
+
+
+def _label(runs: Runs) -> str:
+    name = runs.cell.arm
+    return name if len(name) <= LONGEST_LABEL else f"{name[:15]}...{name[18 - LONGEST_LABEL :]}"
+
+
+def _scores(own: list[Runs], metric: str) -> Figure:
+    figure, axes = new_figure(metric, (6, 1 + 0.3 * len(own)), grid="x")
+    for row, (runs, style) in enumerate(zip(own, cycle(STYLES))):
+        value, interval = statistics.iqm([runs.scores])
+        axes.barh(row, np.ptp(interval or 0), 0.6, (interval or [value])[0], color=style["color"], alpha=0.3)
+        axes.plot(runs.scores, [row] * len(runs.scores), ".", color=style["color"])
+        axes.plot([value, value], [row - 0.3, row + 0.3], color="black")
+    axes.set_yticks(range(len(own)), list(map(_label, own)))
+    axes.use_sticky_edges = False
+    axes.invert_yaxis()
+    return figure
+
+
+def _bands(own: list[Runs], places: Any, samples: Sequence[Any], across: str, up: str) -> tuple[Figure, Axes]:
+    figure, axes = new_figure(across, (6, 3 + 0.1 * len(own)))
+    lines = []
+    for columns, style in zip(samples, STYLES, strict=False):
+        estimates = [statistics.iqm([column]) for column in columns]
+        low, high = zip(*(interval or (value, value) for value, interval in estimates), strict=True)
+        axes.fill_between(places, low, high, color=style["color"], alpha=0.15, linewidth=0)
+        lines += axes.plot(
+            places, [value for value, _ in estimates], color=style["color"], linestyle=style["linestyle"]
+        )
+    axes.set_ylabel(up)
+    figure.legend(
+        lines,
+        [f" {_label(runs)}" for runs in own],
+        loc="outside upper left",
+        ncols=2,
+        frameon=False,
+        fontsize="small",
+    )
+    return figure, axes

@@ -1,0 +1,1 @@
+"""Learners other than the economy."""

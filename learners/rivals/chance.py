@@ -1,0 +1,60 @@
+"""The floor for every comparison."""
+
+from functools import cache
+from typing import Any
+
+from hayek.core.kernels.linking import link_world
+from hayek.core.kernels.primitives import kernel
+from hayek.core.learner import Learner, Policy, Setup
+from hayek.core.market.engine import Body
+from hayek.core.population import Population
+from hayek.core.vocabulary import Call, Vocabulary
+from hayek.learners.rivals.lookahead import STUCK, Greedy, advance, begin, choose, open_slate
+
+
+class RandomPolicy(Learner):
+    """Takes any possible action, at random. It learns nothing."""
+
+    name = "random"
+    learns = False
+    actions = 0
+
+    def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
+        self.work = 0
+
+    def train(self, explore: bool = True) -> None:
+        return
+
+    def population(self) -> Population:
+        return Population()
+
+    def memory(self) -> None:
+        return None
+
+    def report(self) -> dict[str, float]:
+        return {}
+
+    @classmethod
+    def freeze(cls, setup: Setup, population: Population) -> Policy:
+        market = open_slate(setup, span=1, revisits=True)
+        market.tables.arrays.dials["exploration"] = 1
+        return Greedy(market, market.engine.bind(_linked(setup.world.vocabulary)))
+
+
+@kernel
+def indifferent(call: Call, slate: Any) -> float:
+    return 0.0
+
+
+@kernel
+def wander(call: Call, slate: Any, dice: int) -> int:
+    begin(slate, dice)
+    while choose(call, indifferent, slate) != STUCK:
+        advance(slate)
+    return 0
+
+
+@cache
+def _linked(vocabulary: Vocabulary) -> Body:
+    call = link_world(vocabulary)
+    return kernel(lambda slate, dice: wander(call, slate, dice))

@@ -1,0 +1,165 @@
+"""An evaluator that is the greatest of many expressions. One that overestimates is replaced.
+
+An expression is a program's bid: its actions are all refused.
+"""
+
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+import attrs
+
+from hayek.core.errors import HayekError
+from hayek.core.kernels.linking import link_world
+from hayek.core.kernels.primitives import kernel
+from hayek.core.language import Language, Run
+from hayek.core.learner import Policy, Setup
+from hayek.core.market.books import NOBODY
+from hayek.core.market.engine import LINKS_KEPT, Body
+from hayek.core.market.market import Market
+from hayek.core.options import setting
+from hayek.core.population import Agent, Population
+from hayek.core.state import POINTS, RUNNING, STATUS, Cells
+from hayek.core.vocabulary import Call, Vocabulary
+from hayek.learners.rivals.lookahead import (
+    STUCK,
+    Evaluate,
+    Greedy,
+    LookaheadOptions,
+    advance,
+    begin,
+    choose,
+    open_slate,
+)
+from hayek.learners.rivals.pupil import WORK_PER_BIRTH, Pupil, sole_language
+
+RANDOM_SHARE = 0.2  # of new expressions
+
+
+@attrs.frozen
+class EnvelopeOptions(LookaheadOptions):
+    expressions: int = setting(10, "How many expressions the evaluator has.", low=2, high=10**4)
+    allowance: float = setting(
+        0.0, "By how much, in all, an expression may overestimate before it is replaced."
+    )
+
+
+class Envelope(Pupil):
+    """Looks one move ahead, by the maximum of a set of expressions."""
+
+    name = "maxexpr"
+    Options = EnvelopeOptions
+    options: EnvelopeOptions
+    suits = {"action_share": 0, "swap_tree": 0}
+
+    def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
+        self.language = _bidding_language(setup)
+        super().__init__(setup, seed, start, _seated(setup, start))
+        self._episode = self.market.engine.link(_linked)
+        self._last_id = max((agent.id for agent in start.agents), default=0)
+        if memory:
+            self.restore(memory)
+            self._last_id = max(self._last_id, memory["last_id"])
+
+    def train(self, explore: bool = True) -> None:
+        market, (topic, instance) = self.market, self.course.draw(self.rng)
+        while (explore and market.floor.population < self.options.expressions) or not market.floor.population:
+            self._breed()
+        market.tables.arrays.dials["exploration"] = self.options.exploration * explore
+        market.open(instance)
+        self._episode(self.rng.getrandbits(30))
+        self.course.record(topic, self.count())
+        self._cull()
+
+    def _breed(self) -> None:
+        market, rng = self.market, self.rng
+        living = [market.programs[slot] for _, slot in sorted(market.slots().items())]
+        if living and rng.random() >= RANDOM_SHARE:
+            program = self.language.mutate(rng.choice(living), rng, lambda: rng.choice(living))
+        else:
+            program = self.language.random(rng)
+        child = market.admit(0, program)
+        child.id = self._last_id = self._last_id + 1
+        child.wealth = self.options.allowance
+        market.floor.work += WORK_PER_BIRTH
+
+    def _cull(self) -> None:
+        """Wealth is what is left of the allowance. If none has overdrawn, the least used one makes room."""
+        accounts = self.market.accounts()
+        leaving = [place for place, account in enumerate(accounts) if account.wealth < -1e-9]
+        idlest = min(range(len(accounts)), key=lambda place: (accounts[place].wins, accounts[place].id))
+        for place in reversed(leaving or [idlest] * (len(accounts) >= self.options.expressions)):
+            self.market.dismiss(place)
+
+    def population(self) -> Population:
+        agents = tuple(attrs.evolve(agent, wealth=max(0.0, agent.wealth)) for agent in self.market.agents())
+        return attrs.evolve(self.start, agents=agents, level=self.course.level, endowment=1.0)
+
+    def memory(self) -> dict[str, Any]:
+        return super().memory() | {"last_id": self._last_id}
+
+    @classmethod
+    def freeze(cls, setup: Setup, population: Population) -> Policy:
+        market = _seated(setup, population)
+        return Greedy(market, market.engine.link(_linked))
+
+    @classmethod
+    def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
+        language, rng = _bidding_language(setup), Random(seed)
+        return Population(tuple(Agent(n + 1, language.name, language.random(rng), 0.0) for n in range(size)))
+
+
+def _bidding_language(setup: Setup) -> Language[Any]:
+    if (language := sole_language(setup, Envelope.name)).fixed_bids:
+        raise HayekError(
+            f"the maxexpr learner needs programs that compute a bid, which {language.name}'s do not"
+        )
+    return language
+
+
+def _seated(setup: Setup, population: Population) -> Market:
+    language, market = _bidding_language(setup), open_slate(setup, setup.options.span, setup.options.revisits)
+    market.load([agent for agent in population.agents if not language.creates(agent.program)])
+    return market
+
+
+@kernel
+def greatest(run: Run, senses: Call, slate: Any) -> float:
+    best, judge = 0.0, NOBODY
+    for place in range(slate.floor[0].population):
+        slot = slate.order[place]
+        value, steps = run(senses, slate.code, slate.accounts[slot].start, slate.trial)
+        slate.floor[0].work += steps
+        if value > best or (value == best > 0 and slate.accounts[slot].id < slate.accounts[judge].id):
+            best, judge = value, slot
+    slate.dials[0].last_judge = judge
+    return best
+
+
+@kernel
+def episode(call: Call, evaluate: Evaluate, slate: Any, dice: int) -> int:
+    """Charges each expression that valued a state with the difference from the next state's value."""
+    dials, judge, claim = slate.dials[0], NOBODY, 0.0
+    begin(slate, dice)
+    while True:
+        value = choose(call, evaluate, slate)
+        if judge != NOBODY and not (dials.explored and value != STUCK):
+            slate.accounts[judge].wealth += max(0.0, value) - claim
+            slate.accounts[judge].wins += 1
+        if value == STUCK:
+            return 0
+        paid = slate.floor[0].worth * (slate.leading[POINTS] - slate.state[POINTS])
+        advance(slate)
+        judge, claim = dials.judge if slate.state[STATUS] == RUNNING else NOBODY, value - paid
+
+
+@lru_cache(LINKS_KEPT)
+def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary) -> Body:
+    (run,), call, actions = runs, link_world(vocabulary), len(vocabulary.actions)
+
+    @kernel
+    def senses(number: int, state: Cells, a: int, b: int, c: int) -> int:
+        return 0 if 0 <= number < actions else call(number, state, a, b, c)
+
+    evaluate = kernel(lambda _, slate: greatest(run, senses, slate))
+    return kernel(lambda slate, dice: episode(call, evaluate, slate, dice))

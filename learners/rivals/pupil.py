@@ -1,0 +1,52 @@
+"""What the rivals share: a market to play in, the economy's curriculum, and their counts."""
+
+from random import Random
+from typing import Any
+
+from hayek.core.curriculum import course_for
+from hayek.core.errors import HayekError
+from hayek.core.language import Language
+from hayek.core.learner import Learner, Setup, restore_rng
+from hayek.core.market.market import Market
+from hayek.core.population import Population
+from hayek.core.state import SOLVED, STATUS
+
+WORK_PER_INSTANCE = 3000
+WORK_PER_BIRTH = 5000
+
+
+class Pupil(Learner):
+    actions = 0
+
+    def __init__(self, setup: Setup, seed: str, start: Population, market: Market) -> None:
+        self.setup, self.options, self.start, self.market = setup, setup.options, start, market
+        self.rng = Random(seed)
+        self.course = course_for(setup.world, setup.options, start.level)
+        self.work = self._played = self._solved = 0
+
+    def count(self) -> bool:
+        """Books the instance just played, and returns whether it was solved."""
+        floor, solved = self.market.floor, self.market.tables.books.state[STATUS] == SOLVED
+        self.work = floor.work = floor.work + WORK_PER_INSTANCE
+        self.actions, self._played, self._solved = floor.actions, self._played + 1, self._solved + solved
+        return solved
+
+    def report(self) -> dict[str, float]:
+        solved, self._played, self._solved = self._solved / max(1, self._played), 0, 0
+        return {"level": self.course.level, "solved": solved}
+
+    def memory(self) -> dict[str, Any]:
+        counts = [self.work, self._played, self._solved]
+        return {"rng": self.rng.getstate(), "course": self.course.memory(), "counts": counts}
+
+    def restore(self, memory: dict[str, Any]) -> None:
+        restore_rng(self.rng, memory["rng"])
+        self.course.restore(memory["course"])
+        self.work, self._played, self._solved = memory["counts"]
+        self.market.floor.work = self.work
+
+
+def sole_language(setup: Setup, learner: str) -> Language[Any]:
+    if len(setup.languages) > 1:
+        raise HayekError(f"the {learner} learner takes one language, not a mix")
+    return setup.languages[0]

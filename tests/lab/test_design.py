@@ -1,0 +1,78 @@
+"""What an experiment's file means, and its mistakes."""
+
+from pathlib import Path
+
+import pytest
+from experiments import ARMS, HEAD, experiment
+from samples import EXAMPLES
+from shell import refusal
+
+import hayek
+
+
+def cells(text):
+    return hayek.plan(experiment(text)).design.cells
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("seeds = 2", "seeds = = 2", "line 1"),
+        ("seeds = 2", "seed = 2", "did you mean 'seeds'"),
+        ("seeds = 2", 'seeds = "two"', "seeds must be a whole number or a list"),
+        ("seeds = 2", "seeds = [1, 1]", "the seed '1' is there 2 times"),
+        ("seeds = 2", "seeds = 0", "there is no seed"),
+        ("seeds = 2", "seeds = 1000000000000", "the limit is"),
+        ('rules = "own"', "", "`rules` is missing"),
+        ("count = 10", 'metric = "solve"', "did you mean 'solved'"),
+        ("count = 10", 'baseline = "econmy"', "did you mean 'economy'"),
+        ("count = 10", "settings = { taxx = 1 }", "did you mean 'tax'"),
+        ("count = 10", "settings = { seed = 1 }", "use `seeds`"),
+        ("instances = 300", "instances = 300\nactions = 5", "one budget"),
+        ("instances = 300", "instances = 0", "above 0"),
+        ("worlds.blocks", "worlds.block", "did you mean 'blocks'"),
+        ("[1, 2]", "[1, 20000]", "size must be from 1"),
+        ('"chance"', '"economy"', "the arm 'economy' is there 2 times"),
+        ('"chance"', '"a\\nb"', "on one line"),
+        ('learner = "random"', 'language = "sexp"', "arm 'chance': unknown language"),
+        ('learner = "random"', 'worlds = ["rubik"]', "arm 2: unknown world"),
+        ('learner = "random"', "grid = { tax = [0, -1] }", "arm 'chance tax=-1': tax must be"),
+        ('learner = "random"', "grid = { tax = 1 }", "must be a list"),
+        ('learner = "random"', "settings = { tax = [1, 2] }", "belongs under an arm's `grid`"),
+        ('learner = "random"', "settings = { colours = 9 }", "change the instances"),
+        ('learner = "random"', 'learner = "td"\nlanguage = "post"', "takes no language"),
+        ('learner = "random"', 'learner = "maxexpr"\nlanguage = "post"', "compute a bid"),
+    ],
+)
+def test_a_mistake_is_named_before_any_run(old, new, cause):
+    assert cause in refusal("compare", experiment((HEAD + ARMS).replace(old, new)), "--out", "out")
+    assert not Path("out").exists()
+
+
+@pytest.mark.parametrize(("rules", "breeding"), [("own", "steady"), ("shared", "rich")])
+def test_languages_have_their_own_rules_or_share_them(rules, breeding):
+    (cell,) = cells(HEAD.replace("own", rules) + '[[arms]]\nname = "a"\nlanguage = "post"')
+    assert cell.settings.sections["learner", "economy", "post"].breeding == breeding
+
+
+def test_a_grid_covers_mixes_and_settings_and_an_arm_has_the_last_word():
+    arm = '[[arms]]\nname = "g"\ngrid = { language = ["post", ["post", "sexpr"]], post.tax = [0.5, 1] }'
+    last = cells("settings = { tax = 0.25 }\n" + HEAD + arm)[-1]
+    assert last.arm == "g language=post+sexpr post.tax=1"
+    assert [terms.tax for terms in last.settings.setup().terms.values()] == [1, 0.25]
+
+
+@pytest.mark.parametrize(("budget", "flagged"), [("cpu_seconds", True), ("instances", False)])
+def test_cpu_time_against_an_uncompiled_arm_is_flagged(budget, flagged):
+    text = HEAD.replace("instances", budget) + ARMS + '[[arms]]\nname = "plain"\nlanguage = "reflex"'
+    assert (
+        any("not compiled: plain" in line for line in hayek.plan(experiment(text)).design.cautions())
+        == flagged
+    )
+
+
+@pytest.mark.parametrize(
+    "path", sorted((EXAMPLES / "experiments").glob("*.toml")), ids=lambda path: path.stem
+)
+def test_the_examples_are_sound(path):
+    assert hayek.plan(path).missing
