@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from hayek.core.language import Language, Notation
 from hayek.core.options import NoOptions
@@ -50,6 +50,8 @@ class Learner(Plugin, ABC):
 
     #: For a learner that evolves no programs: how its knowledge is written. It stands in for the languages.
     notation: ClassVar[type[Notation[Any]] | None] = None
+    #: The figures in `report` that an experiment may take as its metric.
+    scores: ClassVar[tuple[str, ...]] = ()
     #: False if there is nothing to train.
     learns: ClassVar[bool] = True
 
@@ -80,6 +82,11 @@ class Learner(Plugin, ABC):
     @classmethod
     @abstractmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy: ...
+
+    @classmethod
+    def vet(cls, setup: Setup, start: Population) -> None:
+        """Raises whatever beginning would, without compiling anything."""
+        cls(evolve(setup, compiled=False), "vetting", start)
 
     @classmethod
     def prepare(cls, setup: Setup) -> None:

@@ -60,5 +60,7 @@ class Population:
     level: int = 1
     #: What a newborn is given.
     endowment: float = 0.0
+    #: How the world stood at the end of training, where something lasts between instances.
+    scene: tuple[int, ...] = ()
     header: Notes = NO_NOTES
     footer: tuple[str, ...] = ()

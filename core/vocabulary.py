@@ -75,6 +75,7 @@ class Sense:
     kernel: Primitive
     takes: tuple[Type, ...] = field(default=(), converter=_frozen, validator=max_len(MAX_ARGUMENTS))
     gives: Type = Number()
+    traceable: bool = False  # its last value follows from its present one and the last action
 
 
 @frozen

@@ -10,7 +10,7 @@ from hayek.core.drawing import label, picture, tile
 from hayek.core.errors import Faults, HayekError, TextError
 from hayek.core.plugin import Plugin
 from hayek.core.state import HEADER, SOLVED, STATUS, State
-from hayek.core.vocabulary import Use, Vocabulary
+from hayek.core.vocabulary import Primitive, Use, Vocabulary
 
 SAMPLED_SIZE = 100  # the sizes in one sample add up to about this
 
@@ -28,6 +28,9 @@ class World(Plugin, ABC):
     #: What a reader of `eval` must know, such as that its instances are not new to the population.
     caveat: str = ""
 
+    #: The world's own move, a kernel set in `__init__`. It follows each real plan, never a simulated one.
+    tick: Primitive | None = None
+
     def __init__(self, options: Any = None) -> None:
         self.options = self.Options() if options is None else options
 
@@ -42,6 +45,14 @@ class World(Plugin, ABC):
     def sample(self, size: int, rng: Random) -> list[State]:
         """The instances of one size in one round of validation."""
         return [self.deal(size, rng) for _ in range(min(10, max(1, SAMPLED_SIZE // size)))]
+
+    def scene(self, end: State) -> tuple[int, ...]:
+        """What lasts from this finished instance into the next, as whole numbers from 0 up."""
+        return ()
+
+    def staged(self, instance: State, scene: tuple[int, ...]) -> State:
+        """A copy of `instance` that goes on from `scene`."""
+        return instance
 
     def worth(self, state: State) -> float:
         """The money that one of this instance's points is worth."""

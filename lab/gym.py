@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hayek.core.errors import HayekError
 from hayek.core.kernels.linking import link_world
-from hayek.core.state import EXHAUSTED, HEADER, LIMIT, POINTS, RUNNING, STATUS
+from hayek.core.state import EXHAUSTED, HEADER, LIMIT, MOVES, POINTS, RUNNING, STATUS
 from hayek.core.vocabulary import Choice
 from hayek.lab.evaluation import checked_sizes, deal
 from hayek.lab.settings import DEFAULT_WORLD, Named, Settings
@@ -70,7 +70,9 @@ class Environment(gymnasium.Env[Observation, Any]):
         state, points = self.state, self.state[POINTS]
         number, *arguments = self.moves[action].encoded
         possible = self._call(number, state, *arguments)
-        self._steps += 1
+        if self.world.tick and state[STATUS] == RUNNING:
+            self.world.tick(state)
+        state[MOVES], self._steps = 0, self._steps + 1
         ended = state[STATUS] not in (RUNNING, EXHAUSTED)
         cut = not ended and (state[STATUS] == EXHAUSTED or self._steps > STEPS_PER_ACTION * state[LIMIT])
         reward = 0.0 if state[STATUS] == EXHAUSTED else self.world.worth(state) * (state[POINTS] - points)

@@ -102,6 +102,7 @@ class Economy(Learner):
         floor = self.market.floor
         floor.settling = not explore
         self.market.engine.settle(0)
+        self.market.carry()
         if not floor.population and floor.seed_wealth <= self.terms[0].rich * floor.endowment:
             floor.endowment = 0.0
 
@@ -121,6 +122,7 @@ class Economy(Learner):
             agents=self.market.agents(),
             level=self.curriculum.level,
             endowment=self.market.floor.endowment,
+            scene=self.market.scene,
         )
 
     def report(self) -> dict[str, float]:
@@ -219,6 +221,7 @@ def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:
             if hasattr(Tariff, name):
                 setattr(tariff, name, value)
     market.load(start.agents)
+    market.scene = start.scene
     return market
 
 

@@ -21,6 +21,12 @@ def link_world(vocabulary: Vocabulary) -> Call:
     return _dispatch(calls, 0)
 
 
+@kernel
+def still(state: Cells) -> int:
+    """The tick of a world that makes no move of its own."""
+    return 0
+
+
 def link_languages(runs: Sequence[Run], call: Call, first: int = 0) -> RunAny:
     run = runs[0]
     if len(runs) == 1:

@@ -28,6 +28,7 @@ from hayek.core.state import (
     SPENT,
     STATUS,
 )
+from hayek.core.vocabulary import Primitive
 
 # Effort besides the programs' own steps, weighed so that work keeps pace with time.
 WORK_PER_PLAN = 10
@@ -37,7 +38,7 @@ BY_CLOSING, BY_LENGTH, BY_RECORD, BY_AGE = range(4)
 
 
 @kernel
-def trade(run: RunAny, books: Books, count: int) -> int:
+def trade(run: RunAny, tick: Primitive, books: Books, count: int) -> int:
     """Holds up to `count` auctions. Returns 1 while the instance goes on."""
     floor, state = books.floor[0], books.state
     if floor.auctions == 0:
@@ -48,6 +49,7 @@ def trade(run: RunAny, books: Books, count: int) -> int:
         winner, bid, second, established = auction(run, books)
         if winner == NOBODY:
             return 0
+        tick(books.leading)
         if not floor.frozen:
             pay(books, winner, bid, second, established)
         hand_over(books, winner, bid)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from hayek.core.kernels.linking import link_languages, link_world
+from hayek.core.kernels.linking import link_languages, link_world, still
 from hayek.core.kernels.primitives import kernel
 from hayek.core.language import ABSTAIN, Language, Run
 from hayek.core.learner import Setup
@@ -13,7 +13,7 @@ from hayek.core.market.books import Books
 from hayek.core.market.tables import Tables
 from hayek.core.simulation import OutOfSteps, Simulation
 from hayek.core.state import Cells
-from hayek.core.vocabulary import Call, Vocabulary
+from hayek.core.vocabulary import Call, Primitive, Vocabulary
 
 Step = Callable[[int], int]
 Body = Callable[[Books, int], int]
@@ -31,12 +31,13 @@ class Engine:
     def trade(self) -> Step:
         return self.link(_trading)
 
-    def link(self, linker: Callable[[tuple[Run, ...], Vocabulary], Body]) -> Step:
+    def link(self, linker: Callable[[tuple[Run, ...], Vocabulary, Primitive], Body]) -> Step:
         """Binds a kernel that runs programs."""
-        languages = self._setup.languages
+        world, languages = self._setup.world, self._setup.languages
         runs = tuple(language.kernel or plain_kernel(language, self._programs) for language in languages)
         return self.bind(
-            linker(runs, self._setup.world.vocabulary), all(language.kernel for language in languages)
+            linker(runs, world.vocabulary, world.tick or still),
+            all(language.kernel for language in languages),
         )
 
     @cached_property
@@ -56,9 +57,9 @@ class Engine:
 
 
 @lru_cache(LINKS_KEPT)
-def _trading(runs: tuple[Run, ...], vocabulary: Vocabulary) -> Body:
+def _trading(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> Body:
     run = link_languages(runs, link_world(vocabulary))
-    return kernel(lambda books, count: auction.trade(run, books, count))
+    return kernel(lambda books, count: auction.trade(run, tick, books, count))
 
 
 @lru_cache(LINKS_KEPT)

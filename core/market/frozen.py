@@ -32,7 +32,7 @@ class Sale(NamedTuple):
 class FrozenMarket(Policy):
     def __init__(self, setup: Setup, population: Population, bidding: Bidding) -> None:
         self.market = Market(setup, bidding)
-        self.market.floor.frozen = True
+        self.market.floor.frozen, self.market.scene = True, population.scene
         self.market.load([agent for agent in population.agents if not agent.newborn])
         for account in self.market.accounts():
             if account.price == UNPRICED:

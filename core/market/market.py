@@ -46,6 +46,7 @@ class Market:
         self._code_end = 0
         self._notes: dict[int, Notes] = {}  # by id
         self._length = 0
+        self.scene: tuple[int, ...] = ()
 
     # Agents
 
@@ -170,6 +171,7 @@ class Market:
     def open(self, instance: State, logged: bool = False) -> None:
         """Puts an instance up for auction. `engine.trade` then plays it."""
         floor, tables = self.floor, self.tables
+        instance = self.world.staged(instance, self.scene) if self.scene else instance
         self._length = length = len(instance)
         room = length + LOG_ENTRY * (instance[LIMIT] + UNCOUNTED_MOVES) if logged else length
         seen = 2 << instance[AUCTIONS].bit_length()
@@ -182,6 +184,8 @@ class Market:
         books = tables.books
         copy(books.state, instance, 0, length)
         copy(books.trial, instance, 0, length)
+        if self.world.tick:  # it may read the scenery
+            copy(books.leading, instance, 0, length)
         if logged:
             books.state[LOG], books.state[LOG_END] = length, room
         floor.auctions, floor.seen_mask, floor.worth = 0, seen - 1, self.world.worth(instance)
@@ -190,6 +194,11 @@ class Market:
         self.open(instance)
         while self.engine.trade(AUCTIONS_PER_CALL):
             pass
+
+    def carry(self) -> None:
+        """Lets the next instance go on from this one, in a world that moves by itself."""
+        if self.world.tick:
+            self.scene = self.world.scene(self.state())
 
     def state(self) -> State:
         state = array("i", self.tables.arrays.state[: self._length].tobytes())

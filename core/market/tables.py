@@ -37,6 +37,10 @@ class Tables:
         }
         self.grow(1, "accounts", "order", "vacant", "rich")
 
+    def fill(self, name: str, values: Any) -> None:
+        self.grow(len(values), name)
+        self._arrays[name][: len(values)] = values
+
     def grow(self, rows: int, *names: str) -> None:
         """Makes room for `rows` in the named tables. Earlier views of those tables go stale."""
         for name in names:

@@ -221,13 +221,11 @@ def _settings(spec: Spec, place: WorldSpec, arm: ArmSpec) -> Settings:
 def _require_measurable(
     metric: str, budget: Budget, settings: Settings, setup: Setup, measures: Iterable[str]
 ) -> None:
-    if metric not in (known := [SCORE, *measures]):
+    if metric not in (known := [SCORE, *measures, *settings.learner.scores]):
         raise HayekError(unknown("metric", metric, known))
     if budget.measure == "actions" and settings.learner.actions is None:
         raise HayekError(f"the {settings.learner.name} learner does not count actions; choose another budget")
-    settings.learner(
-        attrs.evolve(setup, compiled=False), "check", Population()
-    )  # it may refuse these settings
+    settings.learner.vet(setup, Population())
 
 
 def _require_used(table: Table, cells: list[Cell]) -> None:

@@ -29,7 +29,7 @@ MARKS = 40  # on a learning curve
 class Outcome:
     #: Why it failed, or nothing.
     error: str = ""
-    #: By size, the mean of each measure on the held-out instances.
+    #: By size, the mean of each measure on the held-out instances; and the learner's own scores.
     measures: dict[str, dict[str, float]] = attrs.Factory(dict)
     #: The best validation score so far, at each of `MARKS` equal parts of the budget.
     curve: list[float] = attrs.Factory(list)
@@ -89,8 +89,9 @@ def _perform(job: Job) -> Finding:
     best = read_population(history.best, like=start)
     results = evaluate(best, job.sizes, job.count).sizes
     programs = " ".join(best.setup.language(agent.language).format(agent.program) for agent in best.agents)
+    own = {name: history.metrics[-1][name] for name in job.settings.learner.scores}
     return Outcome(
-        measures={str(result.size): {SCORE: result.score, **result.measures} for result in results},
+        measures={str(result.size): {SCORE: result.score, **result.measures, **own} for result in results},
         curve=curve,
         agents=len(best.agents),
         words=len(re.findall(r"[^\s(),]+", programs)),

@@ -30,7 +30,7 @@ AGENT_FIELDS: dict[str, type] = {
     "pinned": bool,
     "merged": bool,
 }
-PROGRESS_FIELDS: dict[str, type] = {"level": int, "endowment": float}
+PROGRESS_FIELDS: dict[str, type] = {"level": int, "endowment": float, "scene": list}
 
 
 class Line(NamedTuple):
@@ -77,13 +77,15 @@ def read_fields(line: Line, tokens: list[Token], kinds: dict[str, type], faults:
 
 
 def _value(key: str, text: str, kind: type) -> Any:
-    return _record(text) if kind is tuple else _holders(text) if kind is list else _amount(key, text, kind)
+    return (
+        _record(text) if kind is tuple else _numbers(key, text) if kind is list else _amount(key, text, kind)
+    )
 
 
-def _holders(text: str) -> tuple[int, ...]:
-    if text.count("/") >= HOLDERS:
+def _numbers(key: str, text: str) -> tuple[int, ...]:
+    if key == "holders" and text.count("/") >= HOLDERS:
         raise HayekError(f"holders must be up to {HOLDERS} ids, such as 12/7, not {quoted(text)}")
-    return tuple(_amount("holders", holder, int) for holder in text.split("/"))
+    return tuple(_amount(key, number, int) for number in text.split("/"))
 
 
 def _amount(key: str, text: str, kind: type, most: float = LARGEST) -> Any:

@@ -44,6 +44,5 @@ class Snapshot:
 
     def untrained(self, seed: int = 0) -> "Snapshot":
         """As many agents, which have learned nothing."""
-        return self.holding(
-            self.settings.learner.untrained(self.setup, len(self.agents), f"untrained {seed}")
-        )
+        novices = self.settings.learner.untrained(self.setup, len(self.agents), f"untrained {seed}")
+        return self.holding(attrs.evolve(novices, scene=self.population.scene))

@@ -19,8 +19,9 @@ def write_population(snapshot: Snapshot) -> str:
     population = snapshot.population
     header = [*population.header.above, f"format {FORMAT}"]
     header += [_plugin_line(snapshot, section) for section in snapshot.settings.plugins]
-    if population.level != 1 or population.endowment:
-        header.append(f"progress level={population.level} endowment={_value(population.endowment)}")
+    if population.level != 1 or population.endowment or population.scene:
+        scene = f" scene={_value(population.scene)}" if population.scene else ""
+        header.append(f"progress level={population.level} endowment={_value(population.endowment)}{scene}")
     blocks = ["\n".join(header), *(write_agent(snapshot, agent) for agent in population.agents)]
     if population.footer:
         blocks.append("\n".join(population.footer))
@@ -47,5 +48,5 @@ def _value(value: object) -> str:
     if isinstance(value, tuple):
         return "/".join(map(_value, value))
     if isinstance(value, str):
-        return value if re.fullmatch(r"[\w./-]+", value) else json.dumps(value, ensure_ascii=False)
+        return value if re.fullmatch(r"[\w.,/-]+", value) else json.dumps(value, ensure_ascii=False)
     return repr(value).lower().removesuffix(".0")

@@ -153,11 +153,13 @@ def _inherited(origin: Snapshot, start: Source | None) -> Settings:
 
 
 def _first_population(settings: Settings, origin: Snapshot | None) -> str:
-    if origin is None:
-        return write_population(Snapshot.empty(settings))
-    # Read again, since the settings may have changed the world's words.
-    source = f"{origin.source} (formatted, under the new settings)"
-    return write_population(read_population(write_population(origin), source, Snapshot.empty(settings)))
+    start = Snapshot.empty(settings)
+    if origin is not None:
+        # Read again, since the settings may have changed the world's words.
+        source = f"{origin.source} (formatted, under the new settings)"
+        start = read_population(write_population(origin), source, start)
+    settings.learner.vet(start.setup, start.population)
+    return write_population(start)
 
 
 def _free_path(settings: Settings) -> Path:

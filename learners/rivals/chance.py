@@ -3,13 +3,13 @@
 from functools import cache
 from typing import Any
 
-from hayek.core.kernels.linking import link_world
+from hayek.core.kernels.linking import link_world, still
 from hayek.core.kernels.primitives import kernel
 from hayek.core.learner import Learner, Policy, Setup
 from hayek.core.market.engine import Body
 from hayek.core.population import Population
-from hayek.core.vocabulary import Call, Vocabulary
-from hayek.learners.rivals.lookahead import STUCK, Greedy, advance, begin, choose, open_slate
+from hayek.core.vocabulary import Call, Primitive, Vocabulary
+from hayek.learners.rivals.lookahead import STUCK, Greedy, advance, begin, choose, open_slate, respond
 
 
 class RandomPolicy(Learner):
@@ -35,10 +35,14 @@ class RandomPolicy(Learner):
         return {}
 
     @classmethod
+    def prepare(cls, setup: Setup) -> None:
+        cls.freeze(setup, Population())
+
+    @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
         market = open_slate(setup, span=1, revisits=True)
-        market.tables.arrays.dials["exploration"] = 1
-        return Greedy(market, market.engine.bind(_linked(setup.world.vocabulary)))
+        market.tables.arrays.dials["exploration"], market.scene = 1, population.scene
+        return Greedy(market, market.engine.bind(_linked(setup.world.vocabulary, setup.world.tick or still)))
 
 
 @kernel
@@ -47,14 +51,15 @@ def indifferent(call: Call, slate: Any) -> float:
 
 
 @kernel
-def wander(call: Call, slate: Any, dice: int) -> int:
+def wander(call: Call, tick: Primitive, slate: Any, dice: int) -> int:
     begin(slate, dice)
     while choose(call, indifferent, slate) != STUCK:
+        respond(tick, slate)
         advance(slate)
     return 0
 
 
 @cache
-def _linked(vocabulary: Vocabulary) -> Body:
+def _linked(vocabulary: Vocabulary, tick: Primitive) -> Body:
     call = link_world(vocabulary)
-    return kernel(lambda slate, dice: wander(call, slate, dice))
+    return kernel(lambda slate, dice: wander(call, tick, slate, dice))

@@ -20,7 +20,8 @@ from hayek.core.market.market import Market
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
 from hayek.core.state import POINTS, RUNNING, STATUS, Cells
-from hayek.core.vocabulary import Call, Vocabulary
+from hayek.core.vocabulary import Call, Primitive, Vocabulary
+from hayek.learners.pupil import WORK_PER_BIRTH, Pupil, sole_language
 from hayek.learners.rivals.lookahead import (
     STUCK,
     Evaluate,
@@ -30,15 +31,15 @@ from hayek.learners.rivals.lookahead import (
     begin,
     choose,
     open_slate,
+    respond,
 )
-from hayek.learners.rivals.pupil import WORK_PER_BIRTH, Pupil, sole_language
 
 RANDOM_SHARE = 0.2  # of new expressions
 
 
 @attrs.frozen
 class EnvelopeOptions(LookaheadOptions):
-    expressions: int = setting(10, "How many expressions the evaluator has.", low=2, high=10**4)
+    expressions: int = setting(30, "How many expressions the evaluator has.", low=2, high=10**4)
     allowance: float = setting(
         0.0, "By how much, in all, an expression may overestimate before it is replaced."
     )
@@ -93,7 +94,7 @@ class Envelope(Pupil):
 
     def population(self) -> Population:
         agents = tuple(attrs.evolve(agent, wealth=max(0.0, agent.wealth)) for agent in self.market.agents())
-        return attrs.evolve(self.start, agents=agents, level=self.course.level, endowment=1.0)
+        return self.holding(*agents)
 
     def memory(self) -> dict[str, Any]:
         return super().memory() | {"last_id": self._last_id}
@@ -120,6 +121,7 @@ def _bidding_language(setup: Setup) -> Language[Any]:
 def _seated(setup: Setup, population: Population) -> Market:
     language, market = _bidding_language(setup), open_slate(setup, setup.options.span, setup.options.revisits)
     market.load([agent for agent in population.agents if not language.creates(agent.program)])
+    market.scene = population.scene
     return market
 
 
@@ -137,12 +139,13 @@ def greatest(run: Run, senses: Call, slate: Any) -> float:
 
 
 @kernel
-def episode(call: Call, evaluate: Evaluate, slate: Any, dice: int) -> int:
+def episode(call: Call, tick: Primitive, evaluate: Evaluate, slate: Any, dice: int) -> int:
     """Charges each expression that valued a state with the difference from the next state's value."""
     dials, judge, claim = slate.dials[0], NOBODY, 0.0
     begin(slate, dice)
     while True:
         value = choose(call, evaluate, slate)
+        value += 0.0 if value == STUCK else respond(tick, slate)
         if judge != NOBODY and not (dials.explored and value != STUCK):
             slate.accounts[judge].wealth += max(0.0, value) - claim
             slate.accounts[judge].wins += 1
@@ -154,7 +157,7 @@ def episode(call: Call, evaluate: Evaluate, slate: Any, dice: int) -> int:
 
 
 @lru_cache(LINKS_KEPT)
-def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary) -> Body:
+def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> Body:
     (run,), call, actions = runs, link_world(vocabulary), len(vocabulary.actions)
 
     @kernel
@@ -162,4 +165,4 @@ def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary) -> Body:
         return 0 if 0 <= number < actions else call(number, state, a, b, c)
 
     evaluate = kernel(lambda _, slate: greatest(run, senses, slate))
-    return kernel(lambda slate, dice: episode(call, evaluate, slate, dice))
+    return kernel(lambda slate, dice: episode(call, tick, evaluate, slate, dice))

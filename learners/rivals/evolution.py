@@ -5,7 +5,6 @@ from array import array
 from random import Random
 from typing import Any
 
-import attrs
 from attrs import frozen
 
 from hayek.core.course import Lesson
@@ -15,7 +14,7 @@ from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import Bidding
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
-from hayek.learners.rivals.pupil import WORK_PER_BIRTH, Pupil, sole_language
+from hayek.learners.pupil import WORK_PER_BIRTH, Pupil, sole_language
 
 
 @frozen
@@ -27,19 +26,19 @@ class SearchOptions(Pace):
 
 @frozen
 class GeneticOptions(SearchOptions):
-    programs: int = setting(200, "How many programs a generation has.", low=2, high=10**5)
+    programs: int = setting(100, "How many programs a generation has.", low=2, high=10**5)
     tournament: int = setting(5, "A parent is the best of this many, drawn at random.", low=1, high=1000)
     mate: str = setting(
         "population",
         "Crossover takes a part from one of the `population`; or, headless chicken, from a `random` program.",
         choices=("population", "random"),
     )
-    mutation: float = setting(0.2, "The share of children made by mutation, not crossover.", high=1)
+    mutation: float = setting(0.5, "The share of children made by mutation, not crossover.", high=1)
 
 
 @frozen
 class ClimbingOptions(SearchOptions):
-    neighbours: int = setting(20, "How many mutants are tried before the best takes over.", low=1, high=10**5)
+    neighbours: int = setting(40, "How many mutants are tried before the best takes over.", low=1, high=10**5)
 
 
 class ProgramSearch(Pupil):
@@ -100,7 +99,7 @@ class ProgramSearch(Pupil):
     def population(self) -> Population:
         best = Agent(1, self.language.name, self._programs[0], wealth=0.0)
         kept = [agent for agent in self.start.agents if agent.program == best.program][:1]
-        return attrs.evolve(self.start, agents=tuple(kept or [best]), level=self.course.level, endowment=1.0)
+        return self.holding(*(kept or [best]))
 
     def memory(self) -> dict[str, Any]:
         return super().memory() | {
@@ -125,6 +124,7 @@ class GeneticProgramming(ProgramSearch):
     """Genetic programming with tournaments, in any language."""
 
     name = "gp"
+    suits = {**ProgramSearch.suits, "cases": 60}
     Options = GeneticOptions
     options: GeneticOptions
 

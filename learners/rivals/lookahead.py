@@ -22,7 +22,7 @@ from hayek.core.market.tables import Tables
 from hayek.core.market.visits import digest, forget_visits, visit
 from hayek.core.options import setting
 from hayek.core.state import AUCTIONS, DICE, EXHAUSTED, LOG, MOVES, POINTS, RUNNING, SCENERY, STATUS, State
-from hayek.core.vocabulary import Call, Use
+from hayek.core.vocabulary import Call, Primitive, Use
 
 MAX_PLANS = 100_000
 STUCK = -1e300
@@ -72,14 +72,9 @@ def open_slate(setup: Setup, span: int, revisits: bool, kind: type[Market] = Mar
         1, Slate, dials=Dials, plans=np.int64, readings=np.int64, weights=np.float64, traces=np.float64
     )
     tables.grow(1, "dials")
-    fill(tables, "plans", np.ravel(list(product(moves, repeat=span))))
+    tables.fill("plans", np.ravel(list(product(moves, repeat=span))))
     tables.arrays.dials["span"], tables.arrays.dials["plans"] = span, len(moves) ** span
     return kind(setup, Bidding(revisits or setup.world.revisits), tables)
-
-
-def fill(tables: Tables, name: str, values: Any) -> None:
-    tables.grow(len(values), name)
-    getattr(tables.arrays, name)[: len(values)] = values
 
 
 class Greedy(Policy):
@@ -138,6 +133,15 @@ def attempt(call: Call, slate: Any, plan: int) -> bool:
             return False
     exhausted: bool = trial[STATUS] == EXHAUSTED
     return not exhausted
+
+
+@kernel
+def respond(tick: Primitive, slate: Any) -> float:
+    """The world makes its own move after the chosen one. Returns what that pays."""
+    points = slate.leading[POINTS]
+    tick(slate.leading)
+    paid: float = slate.floor[0].worth * (slate.leading[POINTS] - points)
+    return paid
 
 
 @kernel

@@ -3,12 +3,13 @@
 import math
 from typing import Any
 
-from lark import Token, Transformer
+from lark import Token
 
 from hayek.core.language import Notation
 from hayek.core.syntax import mistake
 from hayek.core.vocabulary import Number, Use, Vocabulary
 from hayek.grammars import grammar
+from hayek.learners.rows import RowReader, labelled
 
 Weights = tuple[tuple[float, ...], ...]
 
@@ -22,7 +23,7 @@ def inputs_of(reading: Use) -> list[str]:
 
 class Network(Notation[Weights]):
     name = "network"
-    grammar = grammar("network")
+    grammar = grammar("rows")
     needs = ("senses",)
 
     def __init__(self, vocabulary: Vocabulary, options: Any = None) -> None:
@@ -33,36 +34,25 @@ class Network(Notation[Weights]):
             "output",
         ]
 
-    def transformer(self) -> "_Reader":
-        return _Reader(self.rows)
+    def transformer(self) -> RowReader:
+        return RowReader(self._read)
 
     def format(self, program: Weights) -> str:
         return "\n".join(
             f"{name}: {' '.join(map(repr, row))}" for name, row in zip(self.rows, program, strict=True)
         )
 
-
-class _Reader(Transformer[Token, Weights]):
-    def __init__(self, names: list[str]) -> None:
-        super().__init__()
-        self._names = names
-
-    def start(self, lines: list[Token]) -> Weights:
-        rows = tuple(map(_row, lines, self._names))
-        if len(lines) != len(self._names):
-            raise mistake(lines[-1], f"expected {len(self._names)} rows, found {len(lines)}")
+    def _read(self, lines: list[Token]) -> Weights:
+        rows = tuple(_row(line, words) for line, words in labelled(lines, self.rows))
         for line, row in zip(lines, rows, strict=True):
             if not row or len(row) != len(rows[0]):
                 raise mistake(line, f"expected a weight for each hidden unit, found {len(row)}")
         return rows
 
 
-def _row(line: Token, name: str) -> tuple[float, ...]:
-    label, _, numbers = line.partition(":")
-    if label.lower().split() != name.lower().split():
-        raise mistake(line, f"expected the row `{name}`")
+def _row(line: Token, words: list[str]) -> tuple[float, ...]:
     try:
-        row = tuple(map(float, numbers.split()))
+        row = tuple(map(float, words))
     except ValueError as error:
         raise mistake(line, str(error)) from None
     if not all(map(math.isfinite, row)):

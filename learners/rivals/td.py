@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from hayek.core.errors import HayekError
-from hayek.core.kernels.linking import link_world
+from hayek.core.kernels.linking import link_world, still
 from hayek.core.kernels.primitives import copy, kernel, reals
 from hayek.core.learner import Policy, Setup
 from hayek.core.market.engine import Body
@@ -16,7 +16,8 @@ from hayek.core.market.market import Market
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
 from hayek.core.state import RUNNING, SCENERY, SIZE, STATUS, State
-from hayek.core.vocabulary import Call, Number, Use, Vocabulary
+from hayek.core.vocabulary import Call, Number, Primitive, Use, Vocabulary
+from hayek.learners.pupil import Pupil
 from hayek.learners.rivals.lookahead import (
     STUCK,
     Greedy,
@@ -24,11 +25,10 @@ from hayek.learners.rivals.lookahead import (
     advance,
     begin,
     choose,
-    fill,
     open_slate,
+    respond,
 )
 from hayek.learners.rivals.network import MAX_WEIGHTS, Network, Weights, inputs_of
-from hayek.learners.rivals.pupil import Pupil
 
 MAX_HIDDEN = 128
 LEAK = 0.1  # a hidden unit's slope below 0
@@ -38,9 +38,9 @@ FIRST_ROW, SCALE, READING = 4, 5, 6  # a reading's entry is its call, then these
 @attrs.frozen
 class TemporalOptions(LookaheadOptions):
     hidden: int = setting(20, "Hidden units in a new network.", low=1, high=MAX_HIDDEN)
-    learning_rate: float = setting(0.01, "How far a weight moves for each unit of error.", high=1)
-    discount: float = setting(0.9, "What the next state's value counts for.", high=1, decisive=True)
-    trace_decay: float = setting(0.5, "Lambda: how much of an error reaches the state before.", high=1)
+    learning_rate: float = setting(0.002, "How far a weight moves for each unit of error.", high=1)
+    discount: float = setting(0.95, "What the next state's value counts for.", high=1, decisive=True)
+    trace_decay: float = setting(0.0, "Lambda: how much of an error reaches the state before.", high=1)
 
 
 class TemporalDifference(Pupil):
@@ -55,7 +55,7 @@ class TemporalDifference(Pupil):
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         start = start if start.agents else attrs.evolve(start, agents=self.untrained(setup, 1, seed).agents)
         super().__init__(setup, seed, start, _wired(setup, start))
-        self._episode = self.market.engine.bind(_linked(setup.world.vocabulary))
+        self._episode = self.market.engine.bind(_linked(setup.world.vocabulary, setup.world.tick or still))
         self._dials = self.market.tables.arrays.dials
         self._dials["rate"], self._dials["decay"] = self.options.learning_rate, self.options.trace_decay
         if memory:
@@ -74,12 +74,12 @@ class TemporalDifference(Pupil):
         learned = attrs.evolve(
             agent, program=tuple(map(tuple, weights.tolist())), notes=attrs.evolve(agent.notes, body="")
         )
-        return attrs.evolve(self.start, agents=(learned,), level=self.course.level, endowment=1.0)
+        return self.holding(learned)
 
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
         market = _wired(setup, population if population.agents else cls.untrained(setup, 1, "untrained"))
-        return Greedy(market, market.engine.bind(_linked(setup.world.vocabulary)))
+        return Greedy(market, market.engine.bind(_linked(setup.world.vocabulary, setup.world.tick or still)))
 
     @classmethod
     def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
@@ -109,10 +109,10 @@ def _wired(setup: Setup, population: Population) -> Market:
     for reading in readings:
         entries += [*reading.encoded, row, _scale(reading)]
         row += len(inputs_of(reading))
-    fill(tables, "readings", entries)
-    fill(tables, "weights", np.ravel(weights))
+    tables.fill("readings", entries)
+    tables.fill("weights", np.ravel(weights))
     tables.grow(tables.arrays.weights.size, "traces")
-    dials = tables.arrays.dials
+    dials, market.scene = tables.arrays.dials, population.scene
     dials["readings"], dials["inputs"], dials["hidden"] = len(readings), row, len(weights[0])
     dials["discount"] = setup.options.discount
     return market
@@ -177,11 +177,12 @@ def learn(call: Call, slate: Any, target: float, decay: float) -> None:
 
 
 @kernel
-def episode(call: Call, slate: Any, dice: int) -> int:
+def episode(call: Call, tick: Primitive, slate: Any, dice: int) -> int:
     dials, decay = slate.dials[0], 0.0
     begin(slate, dice)
     while slate.state[STATUS] == RUNNING:
         value = choose(call, evaluate, slate)
+        value += 0.0 if value == STUCK else respond(tick, slate)
         # A random move says nothing about the value of the state before it.
         if dials.rate > 0 and not (dials.explored and value != STUCK):
             learn(call, slate, 0.0 if value == STUCK else value, decay)
@@ -193,6 +194,6 @@ def episode(call: Call, slate: Any, dice: int) -> int:
 
 
 @cache
-def _linked(vocabulary: Vocabulary) -> Body:
+def _linked(vocabulary: Vocabulary, tick: Primitive) -> Body:
     call = link_world(vocabulary)
-    return kernel(lambda slate, dice: episode(call, slate, dice))
+    return kernel(lambda slate, dice: episode(call, tick, slate, dice))

@@ -158,10 +158,14 @@ def _walk(world: World) -> Iterator[Step]:
                 )
                 for kind in word.takes
             ]
-            writable = {STATUS, POINTS, *range(HEADER, state[SCENERY])} if isinstance(word, Action) else ()
+            changeable = {STATUS, POINTS, *range(HEADER, state[SCENERY])}
+            writable = changeable if isinstance(word, Action) else ()
             with watchdog(f"`{word.name}`"):
                 result = word.kernel(Guarded("state", state, writable), *arguments)
             yield Step(before, vocabulary.use(number, *arguments), result, state[:])
+            if world.tick and state[STATUS] == RUNNING:
+                with watchdog("`tick`"):
+                    world.tick(Guarded("state", state, changeable))
             if state[STATUS] != RUNNING:
                 state[:] = before
 

@@ -13,16 +13,20 @@ from hayek.lab.experiments import statistics
 from hayek.lab.experiments.analysis import Comparison, Runs
 from hayek.lab.experiments.job import MARKS
 from hayek.lab.experiments.writing.tables import at_size, sizes_of
+from hayek.lab.experiments.writing.triangle import triangle
 from hayek.lab.report.plots import COLOURS, new_figure, scale_by_size
 
 STYLES = [{"linestyle": dash, "color": colour} for dash, colour in product(["-", "--", ":", "-."], COLOURS)]
-LONGEST_LABEL = 40
+LONGEST_LABEL = 70
+SHORT_LABEL = 32  # two fit side by side
 
 
 def figures(found: Comparison, world: str) -> Iterator[tuple[str, str, Figure]]:
     """Each one's file name, caption and figure."""
     own, metric = found.worlds[world], found.spec.metric
     yield "scores", f"Held-out {metric}: each run, and the IQM with its 95% interval", _scores(own, metric)
+    if shares := triangle(own, metric):
+        yield "triangle", f"The IQM of {metric}, by the three shares", shares
     if len(own) > len(STYLES):  # no more lines can be told apart
         return
     marks = np.arange(1, MARKS + 1) * found.design.budget.amount / MARKS
@@ -43,24 +47,29 @@ def figures(found: Comparison, world: str) -> Iterator[tuple[str, str, Figure]]:
 
 def _label(runs: Runs) -> str:
     name = runs.cell.arm
-    return name if len(name) <= LONGEST_LABEL else f"{name[:15]}...{name[18 - LONGEST_LABEL :]}"
+    return name if len(name) <= LONGEST_LABEL else f"{name[:30]}...{name[33 - LONGEST_LABEL :]}"
+
+
+def _widest(own: list[Runs]) -> int:
+    return max(len(_label(runs)) for runs in own)
 
 
 def _scores(own: list[Runs], metric: str) -> Figure:
-    figure, axes = new_figure(metric, (6, 1 + 0.3 * len(own)), grid="x")
+    figure, axes = new_figure(metric, (max(6, 3 + _widest(own) / 12), 1 + 0.3 * len(own)), grid="x")
+    axes.use_sticky_edges = False
     for row, (runs, style) in enumerate(zip(own, cycle(STYLES))):
         value, interval = statistics.iqm([runs.scores])
         axes.barh(row, np.ptp(interval or 0), 0.6, (interval or [value])[0], color=style["color"], alpha=0.3)
         axes.plot(runs.scores, [row] * len(runs.scores), ".", color=style["color"])
         axes.plot([value, value], [row - 0.3, row + 0.3], color="black")
     axes.set_yticks(range(len(own)), list(map(_label, own)))
-    axes.use_sticky_edges = False
     axes.invert_yaxis()
     return figure
 
 
 def _bands(own: list[Runs], places: Any, samples: Sequence[Any], across: str, up: str) -> tuple[Figure, Axes]:
-    figure, axes = new_figure(across, (6, 3 + 0.1 * len(own)))
+    abreast = 2 if _widest(own) <= SHORT_LABEL else 1
+    figure, axes = new_figure(across, (6, 3 + 0.2 * len(own) / abreast))
     lines = []
     for columns, style in zip(samples, STYLES, strict=False):
         estimates = [statistics.iqm([column]) for column in columns]
@@ -74,7 +83,7 @@ def _bands(own: list[Runs], places: Any, samples: Sequence[Any], across: str, up
         lines,
         [f" {_label(runs)}" for runs in own],
         loc="outside upper left",
-        ncols=2,
+        ncols=abreast,
         frameon=False,
         fontsize="small",
     )

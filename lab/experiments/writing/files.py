@@ -15,7 +15,7 @@ from hayek.lab.experiments.writing.tables import detail_tables, main_tables, siz
 from hayek.lab.report.page import templates
 from hayek.lab.report.plots import as_svg
 
-OUR_FIGURE = re.compile(r"[0-9]+-[a-z0-9-]*-(scores|curves|sizes)\.(svg|pdf)")
+OUR_FIGURE = re.compile(r"[0-9]+-[a-z0-9-]*-(scores|triangle|curves|sizes)\.(svg|pdf)")
 
 
 def write_results(found: Comparison, folder: Path) -> None:

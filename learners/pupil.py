@@ -1,14 +1,16 @@
-"""What the rivals share: a market to play in, the economy's curriculum, and their counts."""
+"""What the learners here share: a market to play in, the economy's curriculum, and their counts."""
 
 from random import Random
 from typing import Any
+
+import attrs
 
 from hayek.core.curriculum import course_for
 from hayek.core.errors import HayekError
 from hayek.core.language import Language
 from hayek.core.learner import Learner, Setup, restore_rng
 from hayek.core.market.market import Market
-from hayek.core.population import Population
+from hayek.core.population import Agent, Population
 from hayek.core.state import SOLVED, STATUS
 
 WORK_PER_INSTANCE = 3000
@@ -20,7 +22,7 @@ class Pupil(Learner):
 
     def __init__(self, setup: Setup, seed: str, start: Population, market: Market) -> None:
         self.setup, self.options, self.start, self.market = setup, setup.options, start, market
-        self.rng = Random(seed)
+        self.rng, market.scene = Random(seed), start.scene
         self.course = course_for(setup.world, setup.options, start.level)
         self.work = self._played = self._solved = 0
 
@@ -29,7 +31,13 @@ class Pupil(Learner):
         floor, solved = self.market.floor, self.market.tables.books.state[STATUS] == SOLVED
         self.work = floor.work = floor.work + WORK_PER_INSTANCE
         self.actions, self._played, self._solved = floor.actions, self._played + 1, self._solved + solved
+        self.market.carry()
         return solved
+
+    def holding(self, *agents: Agent) -> Population:
+        """It names an endowment, since a population without one is taken for a hand-written one."""
+        level, scene = self.course.level, self.market.scene
+        return attrs.evolve(self.start, agents=agents, level=level, endowment=1.0, scene=scene)
 
     def report(self) -> dict[str, float]:
         solved, self._played, self._solved = self._solved / max(1, self._played), 0, 0

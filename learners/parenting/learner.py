@@ -1,0 +1,121 @@
+"""Generations of complex agents. To the framework, one generation is one instance."""
+
+from collections import deque
+from random import Random
+from statistics import fmean
+from typing import Any, cast
+
+import attrs
+import numpy as np
+
+from hayek.core.errors import HayekError
+from hayek.core.learner import Policy, Setup
+from hayek.core.population import Agent, Population
+from hayek.core.state import SIZE
+from hayek.learners.parenting.body import Body, Generation
+from hayek.learners.parenting.breeding import children, couples
+from hayek.learners.parenting.memories import Memories
+from hayek.learners.parenting.options import ParentingOptions
+from hayek.learners.parenting.tables import Heritage, Tables
+from hayek.learners.pupil import Pupil
+
+
+class Parenting(Pupil):
+    """Agents that act by their genes, by Q-learning and on their parents' advice."""
+
+    name = "parenting"
+    Options = ParentingOptions
+    options: ParentingOptions
+    notation = Tables
+    scores = ("lambda", "mean_rate")
+    suits = {"patience": 0}
+
+    def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
+        memories = _tables(setup).memories(setup.options.memory)
+        given = start.agents or self.untrained(setup, setup.options.agents, seed).agents
+        if (own := _memories_of(setup, given)).length != memories.length:
+            raise HayekError(f"these agents' tables are for memory={own.length}, not {memories.length}")
+        if setup.options.lifetime > setup.world.max_size:
+            raise HayekError(f"lifetime may be up to {setup.world.max_size} in this world")
+        self._body = Body(setup, memories, start.scene)
+        super().__init__(setup, seed, start, self._body.market)
+        tables = np.frombuffer(b"".join(table for agent in given for table in agent.program), np.uint8)
+        #: By agent: genes, mother's advice, father's.
+        self._heritage = np.resize(tables, (max(len(given), self.options.agents), 3, memories.count))
+        self._born_here = not start.agents
+        self._rates: deque[tuple[float, float]] = deque(
+            maxlen=self.options.tested
+        )  # each generation's best and mean
+        if memory:
+            self.restore(memory)
+            self._rates.extend(map(tuple, memory["rates"]))
+
+    def train(self, explore: bool = True) -> None:
+        world, body, options = self.setup.world, self._body, self.options
+        topic, instance = (
+            (0, world.deal(options.lifetime, self.rng)) if options.lifetime else self.course.draw(self.rng)
+        )
+        rng, earnings, advice = np.random.default_rng(self.rng.getrandbits(64)), [], []
+        for heritage in self._heritage:
+            earnings.append(body.live(heritage, instance, self.rng.getrandbits(62)))
+            advice.append(body.advice(rng))
+        solved = self.count()
+        if not options.lifetime:
+            self.course.record(topic, solved)
+        rates = np.array(earnings) * world.worth(instance) / world.top_reward(instance[SIZE])
+        self._rates.append((float(rates.max()), float(rates.mean())))
+
+        moves, born = len(world.vocabulary.moves), []
+        for couple in couples(rates, rng):
+            for genes in children(self._heritage[couple, 0], moves, options, rng):
+                born.append([genes, *(advice[parent] for parent in couple)])
+        self._heritage, self._born_here = np.array(born[: options.agents], np.uint8), True
+
+    def population(self) -> Population:
+        if not self._born_here:
+            return self.holding(*self.start.agents)
+        return self.holding(*_agents(self._heritage))
+
+    def memory(self) -> dict[str, Any]:
+        return super().memory() | {"rates": list(self._rates)}
+
+    def report(self) -> dict[str, float]:
+        best, mean = map(fmean, zip(*self._rates or [(0, 0)], strict=True))
+        return super().report() | {"lambda": best, "mean_rate": mean}
+
+    @classmethod
+    def freeze(cls, setup: Setup, population: Population) -> Policy:
+        agents = population.agents or cls.untrained(setup, 1, "untrained").agents
+        body = Body(setup, _memories_of(setup, agents), population.scene)
+        return Generation(body, attrs.evolve(population, agents=agents))
+
+    @classmethod
+    def prepare(cls, setup: Setup) -> None:
+        cls(setup, "prepare", Population())
+
+    @classmethod
+    def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
+        rng, entries = (
+            np.random.default_rng(Random(seed).getrandbits(64)),
+            _tables(setup).memories(setup.options.memory).count,
+        )
+        return Population(
+            _agents(rng.integers(len(setup.world.vocabulary.moves), size=(size, 3, entries), dtype=np.uint8))
+        )
+
+
+def _tables(setup: Setup) -> Tables:
+    return cast("Tables", setup.languages[0])
+
+
+def _agents(heritage: Any) -> tuple[Agent, ...]:
+    return tuple(
+        Agent(number, Tables.name, Heritage(*map(bytes, own)), 1.0) for number, own in enumerate(heritage, 1)
+    )
+
+
+def _memories_of(setup: Setup, agents: tuple[Agent, ...]) -> Memories:
+    entries, *others = {len(agent.program.genes) for agent in agents}
+    if others:
+        raise HayekError("these agents' tables are for memories of different lengths")
+    return _tables(setup).holding(entries)
