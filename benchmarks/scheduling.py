@@ -15,7 +15,8 @@ rules = "own"
 count = 1
 budget.instances = {instances}
 worlds.blocks.sizes = [2]
-arms = [{{ name = "gp", learner = "gp", settings = {{ programs = {programs}, cases = {cases}, patience = 0 }} }}]
+settings = {{ programs = {programs}, cases = {cases} }}
+arms = [{{ name = "gp", learner = "gp" }}]
 """
 
 
@@ -38,7 +39,7 @@ def main(runs: int) -> None:
             for jobs in (1, 2)
         )
         click.echo(
-            f"{runs} runs: {one:.1f} s on one worker and {two:.1f} s on two, which is {one / two:.2f} times as fast"
+            f"{runs} runs: {one:.1f} s on one worker, {two:.1f} s on two: {one / two:.2f} times as fast"
         )
 
         whole, jobs = (

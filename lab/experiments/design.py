@@ -161,9 +161,11 @@ def _arms(number: int, table: Table, worlds: Table) -> Iterator[ArmSpec]:
         for values in product(*grid.values()):
             point: dict[str, Any] = dict(zip(grid, values, strict=True))
             name = " ".join([arm.name, *(f"{key}={_written(value)}" for key, value in point.items())]).strip()
-            choices = {key: point.pop(key) for key in ("language", "learner", "preset") if key in point}
+            choices: Table = {
+                key: point.pop(key) for key in ("language", "learner", "preset") if key in point
+            }
             settings = dotted(arm.settings) | point
-            yield shaped(ArmSpec, {**table, **choices, "name": name, "settings": settings})
+            yield shaped(ArmSpec, table | choices | {"name": name, "settings": settings})
 
 
 def _written(value: object) -> str:

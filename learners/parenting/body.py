@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hayek.core.kernels.linking import still
+from hayek.core.kernels.records import view
 from hayek.core.learner import Policy, Setup
 from hayek.core.market.market import Bidding, Market
 from hayek.core.market.tables import Tables
@@ -35,7 +36,7 @@ class Body:
         self._live = self.market.engine.bind(link_life(world.vocabulary, world.tick or still))
         tables.fill("noise", np.random.default_rng(0).gumbel(size=NOISES + len(moves)))
 
-        nature, (genes, learner, parents) = tables.books.nature[0], weights(options.delta)
+        nature, (genes, learner, parents) = view(tables.arrays.nature)[0], weights(options.delta)
         nature.memories, nature.perceptions, nature.steps = (
             memories.count,
             memories.perceptions,

@@ -11,7 +11,7 @@ from hayek.learners.parenting.options import ParentingOptions
 def couples(earnings: NDArray[Any], rng: np.random.Generator) -> NDArray[Any]:
     """Enough for a generation of two children each.
 
-    An agent may mate twice if it earned a deviation above the mean, never if as far below, and otherwise once.
+    An agent mates twice if it earned a deviation above the mean, never if as far below, and otherwise once.
     """
     gap, spread = earnings - earnings.mean(), earnings.std()
     rights = np.repeat(np.arange(len(earnings)), 1 + (gap > spread) - (gap < -spread))

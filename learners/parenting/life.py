@@ -37,9 +37,8 @@ class Nature(Record):
 
 #: `heritage` is genes, then each parent's advice. The last three are by memory and move: its
 #: Q-value, the round in which it was first tried, and the points earned before that.
-Mind = namedtuple(
-    "Mind", (*Books._fields, "nature", "moves", "noise", "heritage", "values", "tried", "earned")
-)  # type: ignore[misc]
+_OWN = ("nature", "moves", "noise", "heritage", "values", "tried", "earned")
+Mind = namedtuple("Mind", Books._fields + _OWN)  # type: ignore[misc]
 
 
 @kernel

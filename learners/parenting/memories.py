@@ -62,7 +62,7 @@ def _ago(back: int) -> str:
 
 
 def link_perception(call: Call, readings: Sequence[Use]) -> Perceive:
-    """The readings as the digits of one number, the first lowest. One out of its range counts as the nearest."""
+    """The readings as the digits of one number, the first lowest. Each is held within its usual range."""
     if not readings:
         return kernel(lambda state: 0)
     (number, a, b, c), values = readings[0].encoded, readings[0].gives.values

@@ -1,4 +1,4 @@
-"""An agent at birth, as text: for each memory, its gene and each parent's advice, as a letter for the move."""
+"""An agent at birth, as text: for each memory, its gene and each parent's advice, a letter a move."""
 
 from string import ascii_lowercase, digits
 from typing import Any, NamedTuple

@@ -20,7 +20,8 @@ def stranger(tmp_path, monkeypatch):
 
 
 def unlucky(mishap, flag=""):
-    return f'[[arms]]\nname = "{mishap}"\nlearner = "stranger"\nsettings = {{ mishap = "{mishap}", flag = "{flag}" }}\n'
+    settings = f'settings = {{ mishap = "{mishap}", flag = "{flag}" }}'
+    return f'[[arms]]\nname = "{mishap}"\nlearner = "stranger"\n{settings}\n'
 
 
 def test_one_worker_two_and_dask_give_the_same_bytes_though_a_worker_is_killed(stranger, tmp_path):

@@ -109,7 +109,8 @@ def test_what_cannot_work_is_refused_before_anything_runs(words, cause):
 def test_a_sweep_is_scored_by_lambda_and_draws_the_triangle():
     deltas = ["1,0,0", "0,1,0", "0,0,1", "0.5,0.5,0", "0,0.5,0.5", "0.5,0,0.5"]
     text = (
-        'seeds = 1\nrules = "own"\nmetric = "lambda"\ncount = 1\nbudget.instances = 2\nsettings.lifetime = 900\n'
+        'seeds = 1\nrules = "own"\nmetric = "lambda"\ncount = 1\nbudget.instances = 2\n'
+        "settings.lifetime = 900\n"
         f'worlds.forage.sizes = [9]\n[[arms]]\nname = ""\nlearner = "parenting"\ngrid.delta = {deltas}'
     )
     hayek.compare(experiment(text), "out", jobs=1)

@@ -1,4 +1,4 @@
-"""Patches of food as users write them: `0.2 0.4 / 0.4 0.8 @ 3 7; 0.5`, by rows, and each at a place if need be."""
+"""Patches of food as users write them: `0.2 0.4 / 0.4 0.8 @ 3 7; 0.5`."""
 
 from typing import NamedTuple
 
