@@ -72,7 +72,7 @@ def read_design(file: Pathlike) -> Design:
     text = read_text(path)
     with _within(str(path)), chdir(path.parent):
         spec = read_spec(text)
-        spec = attrs.evolve(spec, title=spec.title or path.stem)
+        spec = attrs.evolve(spec, title=spec.title or path.stem, rules=spec.rules.lower())
         if spec.rules not in RULES:
             raise HayekError(unknown("rules value", spec.rules, RULES))
         if not 0 < spec.threshold <= 1:

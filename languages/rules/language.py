@@ -30,6 +30,7 @@ class RuleLanguage(Language[Program]):
     def __init__(self, vocabulary: Vocabulary, options: Any = None) -> None:
         super().__init__(vocabulary, options)
         self.mover = Mover(vocabulary, self.options.max_moves)
+        self._most_firings = array("i", [self.options.max_firings]).tobytes()
         self._tidy = lru_cache(REMEMBERED)(self.tidy)
         self._code = lru_cache(REMEMBERED)(self._encode_rule)
 
@@ -90,7 +91,7 @@ class RuleLanguage(Language[Program]):
         return name if _PLAIN.fullmatch(name) else f"'{name}"
 
     def encode(self, program: Program) -> bytes:
-        return b"".join(map(self._code, program)) + _END
+        return self._most_firings + b"".join(map(self._code, program)) + _END
 
     def random(self, rng: Random) -> Program:
         return (self._tidy(self.random_rule(self.mover.random(rng), rng)),)

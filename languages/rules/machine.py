@@ -3,8 +3,9 @@
 A rule applies if its condition matches and its first action is possible. If a later action is not, the
 plan is void and the agent does not bid: otherwise rules fill up with actions that do nothing.
 
-A program is a run of rules and then 0. A rule is its length, its condition's length, the condition,
-and its moves. A phrase is a word's number, a bit for each argument that is a variable, and three arguments.
+A program is the most firings, a run of rules, and then 0. A rule is its length, its condition's length, the
+condition, and its moves. A phrase is a word's number, a bit for each argument that is a variable, and
+three arguments.
 """
 
 from collections.abc import Callable, Mapping
@@ -24,7 +25,7 @@ PHRASE = 2 + MAX_ARGUMENTS
 @kernel
 def fire(match: Match, call: Call, code: Cells, start: int, state: Cells) -> tuple[float, int]:
     values, patience = integers(MAX_TERMS), 100 * (state[SIZE] + 4)
-    rule, steps, firings = start, 0, 0
+    rule, steps, firings = start + 1, 0, 0
     while code[rule]:
         matched, cost = match(call, code, rule + 2, state, values, patience)
         steps += cost
@@ -37,9 +38,9 @@ def fire(match: Match, call: Call, code: Cells, start: int, state: Cells) -> tup
                 return ABSTAIN, steps
         firings += 1
         # The second test is for actions that are not counted, and so have no limit.
-        if state[STATUS] != RUNNING or firings > state[LIMIT]:
+        if state[STATUS] != RUNNING or firings > state[LIMIT] or firings == code[start]:
             break
-        rule = start
+        rule = start + 1
     return 0.0, steps
 
 

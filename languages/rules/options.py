@@ -10,6 +10,12 @@ from hayek.languages.rules.rule import MAX_MOVES, MAX_RULES
 class RuleOptions:
     max_rules: int = setting(4, "The most rules in an evolved agent.", low=1, high=MAX_RULES)
     max_moves: int = setting(3, "The most actions in an evolved rule.", low=1, high=MAX_MOVES)
+    max_firings: int = setting(
+        0,
+        "The most rules that an agent fires in one plan; 0 means until none applies.",
+        high=10**6,
+        decisive=True,
+    )
     borrow_moves: float = setting(
         0.7, "The chance that new actions are patterned on another agent's.", high=1
     )

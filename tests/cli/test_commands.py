@@ -64,7 +64,7 @@ def test_solve_names_every_bad_line_and_plays_none(solver):
 def test_plugins_as_json():
     listing = as_json("plugins")
     assert {"sexpr", "post", "production"} <= {item["name"] for item in listing["languages"]}
-    assert [item["name"] for item in listing["learners"]] == ["economy"]
+    assert {"economy", "gp", "parenting"} <= {item["name"] for item in listing["learners"]}
 
 
 def test_show_is_plain_in_a_pipe_and_coloured_in_a_terminal(solver):

@@ -137,7 +137,7 @@ def test_every_mistake_is_reported_at_once_with_a_caret():
         ("agnet 1 sexpr", "did you mean 'agent'"),
         ("agent sexpr\n" + "(" * 300_000, "longer than the limit"),
         ("agent sexpr\n" * 100_001, "the limit is 100000"),
-        ("agent sexpr " + "pinned " * 2000, "longer than the limit"),
+        ("agent sexpr " + "pinned " * 80_000, "longer than the limit"),
     ],
     ids=lambda value: value[:20],
 )

@@ -76,7 +76,10 @@ def test_a_damaged_checkpoint_is_named():
 
 def test_a_run_of_format_1_opens_in_a_fresh_process_and_resumes():
     shutil.copytree(ROOT / "tests/fixtures/format-1", "run")
-    assert run(*HAYEK, "show", "run").stdout == Path("run/best.hayek").read_text()
+    header, _, agents = run(*HAYEK, "show", "run").stdout.partition("\n\n")
+    old_header, _, old_agents = Path("run/best.hayek").read_text().partition("\n\n")
+    assert agents == old_agents
+    assert set(old_header.split()) <= set(header.split())  # it now spells out more settings
     before = hayek.Run("run").metrics
     resumed = hayek.resume("run", instances=300)
     assert all(row in resumed.metrics for row in before)

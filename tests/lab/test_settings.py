@@ -32,7 +32,7 @@ def test_the_paper_preset_reaches_the_economy_and_the_language():
     ("key", "value", "cause"),
     [
         ("colors", 3, "did you mean 'colours'"),
-        ("sexpr.taks", 3, "did you mean 'sexpr.tax'"),
+        ("sexpr.taxx", 3, "did you mean 'sexpr.tax'"),
         ("colours", "2.5", "must be a whole number"),
         ("colours", 1, "must be from 2 to"),
         ("tax", "nan", "must be a number"),

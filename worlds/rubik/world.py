@@ -72,6 +72,8 @@ class Rubik(World):
         "action_share": 0.99,
         "swap_tree": 0,
         "invert": 0.9,
+        "max_firings": 1,
+        "max_moves": 24,
     }
 
     def __init__(self, options: RubikOptions | None = None) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 from math import isqrt
 from pathlib import PurePath
 from typing import NamedTuple
@@ -41,8 +41,9 @@ def read_cards(text: str, source: str) -> list[Card]:
     stripped = (line.partition("#")[0].strip() for line in text.split("\n"))
     lines = [(number, line) for number, line in enumerate(stripped, 1) if line.strip(",;")]
     faults = Faults()
-    read = _read_table if lines and COLUMNS[1] in lines[0][1].lower() else _read_boards
-    cards = list(islice(read(lines, source, faults), MAX_CARDS + 1))
+    table = list(dropwhile(lambda line: COLUMNS[1] not in line[1].lower(), lines))  # less any title
+    found = _read_table(table, source, faults) if table else _read_boards(lines, faults)
+    cards = list(islice(found, MAX_CARDS + 1))
     if faults:
         raise TextError(faults, text, source)
     if len(cards) > MAX_CARDS:
@@ -80,7 +81,7 @@ def _row(line: str) -> list[str]:
     return list(words[0]) if len(words) == 1 else words
 
 
-def _read_boards(lines: Lines, source: str, faults: Faults) -> Iterator[Card]:
+def _read_boards(lines: Lines, faults: Faults) -> Iterator[Card]:
     at = 0
     while at < len(lines) and len(faults) < MAX_CARDS:
         number, line = lines[at]
