@@ -37,13 +37,12 @@ class Nursery:
     def before_instance(self, auctions: float) -> None:
         """Steady births. Their debuts are spread over the `auctions` that the instance should last."""
         floor, random = self._market.floor, self._rng.random
-        living = floor.population
         for language, terms in enumerate(self._terms):
             if floor.endowment == 0:
                 self._breed(language, NOBODY, NOBODY)
             # In a mixed market, a language with no rich agent would otherwise have no births ever again.
             elif terms.breeding == "steady" or len(self._terms) > 1:
-                for _ in range(int(terms.births + terms.fertility * living + random())):
+                for _ in range(int(terms.births + terms.fertility * floor.established + random())):
                     debut = int(random() * auctions)
                     self._breed(language, self._sponsor(), self._recent_winner(language), debut)
 

@@ -104,6 +104,7 @@ class Floor(Record):
     now: int  # instances finished
     settling: bool  # no births, and so no deaths from idleness
     population: int
+    established: int  # no longer newborn
     vacancies: int
     rich: int
     recent: int  # entries ever made

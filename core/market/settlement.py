@@ -138,9 +138,10 @@ def census(books: Books, _: int) -> int:
             order[gap] = order[gap - 1]
             gap -= 1
         order[gap] = slot
-    floor.rich = 0
+    floor.rich = floor.established = 0
     for place in range(floor.population):
         agent = books.accounts[order[place]]
+        floor.established += not agent.newborn
         if not agent.newborn and may_breed(books, agent):
             books.rich[floor.rich] = order[place]
             floor.rich += 1

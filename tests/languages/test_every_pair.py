@@ -12,7 +12,7 @@ import hayek
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_pair_conforms_trains_and_reads_back(language, world):
     hayek.check_language(language, world).require()
-    run = hayek.train(world, language, instances=1500 if world in ("blocks", "corridor") else 300)
+    run = hayek.train(world, language, instances=1500 if world in ("blocks", "corridor") else 600)
     assert run.metrics[-1]["rewards"] > 0
     assert hayek.show(run) == (run.path / "best.hayek").read_text()
 

@@ -102,7 +102,8 @@ class Tierra(hayek.Language[Program]):
             return rng.choice(self.vocabulary.moves)
         if senses and choice < self.options.moves + self.options.senses:
             return rng.choice(senses).name
-        return rng.choice(machine.NAMES)
+        # A world's word hides an instruction of the same name.
+        return rng.choice([name for name in machine.NAMES if name not in self.vocabulary.named])
 
     def _words(self, program: Program, at: int) -> tuple[int, ...]:
         instruction = program[at]
