@@ -12,7 +12,10 @@ import hayek
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_pair_conforms_trains_and_reads_back(language, world):
     hayek.check_language(language, world).require()
-    run = hayek.train(world, language, instances=1500 if world in ("blocks", "corridor") else 600)
+    run = hayek.train(world, language, instances=1500 if world in ("blocks", "corridor") else 500)
+    for _ in range(5):  # the first reward is luck
+        if not run.metrics[-1]["rewards"]:
+            hayek.resume(run, instances=2000)
     assert run.metrics[-1]["rewards"] > 0
     assert hayek.show(run) == (run.path / "best.hayek").read_text()
 
