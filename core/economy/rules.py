@@ -92,7 +92,9 @@ class Terms:
     births: float = setting(
         0.5, "Births an instance, on average, under steady breeding or in a mixed market.", high=10**4
     )
-    fertility: float = setting(0.0, "Further steady births an instance, for each agent that is not newborn.", high=100)
+    fertility: float = setting(
+        0.0, "Further steady births an instance, for each agent that is not newborn.", high=100
+    )
     random_share: float = setting(0.0, "The share of children that are random code, not mutants.", high=1)
     cushion: float = setting(0.0, "The share of its stake that an agent may lose and still live.", high=1)
     grace: int = setting(1, "How many instances a newborn has in which to win an auction.", low=1)

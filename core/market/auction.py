@@ -15,6 +15,7 @@ from hayek.core.market.books import (
     Books,
     Floor,
 )
+from hayek.core.market.sale import pay
 from hayek.core.market.visits import digest, forget_visits, visit, visited
 from hayek.core.state import (
     AUCTIONS,
@@ -162,69 +163,6 @@ def revisits(books: Books) -> bool:
     if books.floor[0].revisits or books.trial[STATUS] != RUNNING:
         return False
     return visited(books, digest(books, books.trial))
-
-
-@kernel
-def pay(books: Books, slot: int, bid: float, second: float, established: float) -> None:
-    """The winner pays the last owner, and collects what its actions earn."""
-    floor, ledger, winner = books.floor[0], books.ledger[0], books.accounts[slot]
-    if winner.price == UNPRICED:
-        winner.price = bid
-    if not winner.won:
-        winner.first_paid = bid
-    winner.wins += 1
-    winner.actions += books.leading[SPENT] - books.state[SPENT]
-    books.tariffs[winner.language].wins += 1
-    floor.newborn_won = floor.newborn_won or winner.newborn
-
-    price = second if floor.pays_second else bid
-    credit(winner, -price)
-    if floor.owner == NOBODY:
-        ledger.first_bids += price
-    else:
-        seller = books.accounts[floor.owner]
-        proceeds = second if floor.gets_second else bid
-        if floor.void_premiums and winner.newborn:
-            proceeds = min(proceeds, established)
-        credit(seller, proceeds)
-        ledger.premiums += max(0.0, price - proceeds)
-        ledger.minted += max(0.0, proceeds - price)
-        if floor.ties_by_record and not winner.newborn:
-            keep_record(floor, seller, bid)
-
-    reward = floor.worth * (books.leading[POINTS] - books.state[POINTS])
-    if reward > 0 and books.leading[STATUS] != EXHAUSTED:
-        ledger.rewards += reward
-        if floor.shares_rewards:
-            share(books, reward)
-        else:
-            credit(winner, reward)
-
-
-@kernel
-def share(books: Books, reward: float) -> None:
-    bidders = 0
-    for place in range(books.floor[0].population):
-        bidders += books.accounts[books.order[place]].offer >= 0
-    for place in range(books.floor[0].population):
-        agent = books.accounts[books.order[place]]
-        if agent.offer >= 0:
-            agent.wealth += reward / bidders
-
-
-@kernel
-def credit(agent: Account, amount: float) -> None:
-    agent.wealth += amount
-    agent.gain += amount
-
-
-@kernel
-def keep_record(floor: Floor, seller: Account, bid: float) -> None:
-    raised = 1.0 if bid > floor.last_bid else 0.0
-    if floor.owner_stalled:
-        seller.record_after_stall += floor.record_rate * (raised - seller.record_after_stall)
-    else:
-        seller.record_after_raise += floor.record_rate * (raised - seller.record_after_raise)
 
 
 @kernel

@@ -40,13 +40,3 @@ def test_mutation_uses_them(language, text, inverted, share):
     program = tongue.parse(text)
     mutants = [tongue.format(tongue.mutate(program, rng, lambda: program)) for _ in range(500)]
     assert any(inverted in mutant for mutant in mutants) == bool(share)
-
-
-def test_the_world_check_catches_a_wrong_inverse():
-    class Wrong(type(RUBIK)):
-        def __init__(self, options=None):
-            super().__init__(options)
-            self.vocabulary.inverses["turn R"] = ["turn R"]
-
-    with pytest.raises(AssertionError, match="does not undo it"):
-        hayek.check_world(Wrong).require()

@@ -2,6 +2,7 @@
 
 import random
 
+import attrs
 import pytest
 from hayek_tierra import Tierra
 from samples import scaffolded
@@ -80,6 +81,12 @@ BROKEN_WORLDS = {
     "stays inside the state": with_words(actions=[hayek.Action("poke", poke, [hayek.Number(12, 12)])]),
     "types": with_words(senses=[hayek.Sense("sure", lambda state: 7, [], hayek.BOOL)]),
     "rewards": broken(Corridor, top_reward=lambda self, size: 0.5),
+    "inverses": broken(
+        Corridor,
+        vocabulary=attrs.evolve(
+            Corridor.vocabulary, inverses={m: [m] for m in map(str, Corridor.vocabulary.moves)}
+        ),
+    ),
     "determinism": broken(Corridor, deal=lambda self, size, rng: Corridor.deal(self, size, random)),
     "round trip": broken(Corridor, write=lambda self, state: "1"),
     "compiled equals uncompiled": with_words(senses=[hayek.Sense("unmarked", lambda state: 1)]),
