@@ -54,10 +54,9 @@ def _bootstrapped(samples: Sequence[Sample], statistic: Any) -> Estimate:
 
 def p_value(one: Sample, other: Sample) -> float:
     """Mann and Whitney's two-sided test, which assumes no shape. Scores here are often bimodal."""
-    distinct = len({*one, *other})
-    if distinct == 1:
+    if len({*one, *other}) == 1:
         return 1.0
-    exact = distinct == len(one) + len(other) <= 60
+    exact = set(one).isdisjoint(other) and len(one) + len(other) <= 60
     found = stats.mannwhitneyu(one, other, method="exact" if exact else "asymptotic").pvalue
     return max(float(found), least_p(len(one)))
 
