@@ -12,6 +12,7 @@ from hayek.learners.parenting.life import NOISES, boltzmann
 from hayek.learners.parenting.options import ParentingOptions
 
 SMALL = {"width": 5, "height": 4, "patches": "0.4 0.8", "lifetime": 500, "tested": 20, "cooling": 0.97}
+SMALL["mutations"] = 0.5  # its tables have a twentieth as many genes
 
 
 def train(instances, **changes):
