@@ -15,6 +15,10 @@ from hayek.core.state import State
 from hayek.core.vocabulary import Use
 from hayek.core.world import World
 
+# Effort outside the kernels, in steps, weighed so that work keeps pace with time.
+WORK_PER_INSTANCE = 3000
+WORK_PER_BIRTH = 5000
+
 
 @frozen
 class Setup:

@@ -8,13 +8,10 @@ import attrs
 from hayek.core.curriculum import course_for
 from hayek.core.errors import HayekError
 from hayek.core.language import Language
-from hayek.core.learner import Learner, Setup, restore_rng
+from hayek.core.learner import WORK_PER_INSTANCE, Learner, Setup, restore_rng
 from hayek.core.market.market import Market
 from hayek.core.population import Agent, Population
 from hayek.core.state import SOLVED, STATUS
-
-WORK_PER_INSTANCE = 3000
-WORK_PER_BIRTH = 5000
 
 
 class Pupil(Learner):

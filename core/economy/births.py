@@ -6,12 +6,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from hayek.core.economy.rules import Rules, Terms
+from hayek.core.learner import WORK_PER_BIRTH
 from hayek.core.market.books import NOBODY, RECENT, Account
 from hayek.core.market.market import Market
 from hayek.core.market.settlement import may_breed
 from hayek.core.population import SEED
 
-WORK_PER_BIRTH = 5000
 DRAWS = 10  # tries at drawing a living agent of one language
 CREATOR_SHARE = 0.5  # of Seed's children, where creators breed
 MUTATE_EVERY = 10  # of the creators' children

@@ -13,15 +13,13 @@ from hayek.core.economy.births import Nursery
 from hayek.core.economy.failures import Failures
 from hayek.core.economy.rules import CREATORS, PAPER, Rules, Terms
 from hayek.core.economy.tally import Tally, accounts_report
-from hayek.core.learner import Learner, Setup, restore_rng
+from hayek.core.learner import WORK_PER_INSTANCE, Learner, Setup, restore_rng
 from hayek.core.market.books import RECENT, Tariff
 from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import AUCTIONS_PER_CALL, Bidding, Market
 from hayek.core.plugin import hookimpl
 from hayek.core.population import Agent, Population
 from hayek.core.state import SOLVED, STATUS, State
-
-WORK_PER_INSTANCE = 3000
 
 
 class Economy(Learner):

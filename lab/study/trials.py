@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hayek.core.learner import WORK_PER_INSTANCE
 from hayek.core.state import State
 from hayek.lab.evaluation import deal
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.markets import market_of
 
 FULL_COUNT_UP_TO = 20  # larger instances are fewer, down to a fifth as many
-WORK_PER_INSTANCE = 3000
 
 
 class Result(NamedTuple):

@@ -13,7 +13,7 @@ from hayek.core.errors import HayekError
 from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import kernel
 from hayek.core.language import Language, Run
-from hayek.core.learner import Policy, Setup
+from hayek.core.learner import WORK_PER_BIRTH, Policy, Setup
 from hayek.core.market.books import NOBODY
 from hayek.core.market.engine import LINKS_KEPT, Body
 from hayek.core.market.market import Market
@@ -21,7 +21,7 @@ from hayek.core.options import setting
 from hayek.core.population import Agent, Population
 from hayek.core.state import POINTS, RUNNING, STATUS, Cells
 from hayek.core.vocabulary import Call, Primitive, Vocabulary
-from hayek.learners.pupil import WORK_PER_BIRTH, Pupil, sole_language
+from hayek.learners.pupil import Pupil, sole_language
 from hayek.learners.rivals.lookahead import (
     STUCK,
     Evaluate,

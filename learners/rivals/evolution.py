@@ -9,12 +9,12 @@ from attrs import frozen
 
 from hayek.core.course import Lesson
 from hayek.core.curriculum import Pace
-from hayek.core.learner import Setup
+from hayek.core.learner import WORK_PER_BIRTH, Setup
 from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import Bidding
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
-from hayek.learners.pupil import WORK_PER_BIRTH, Pupil, sole_language
+from hayek.learners.pupil import Pupil, sole_language
 
 
 @frozen
