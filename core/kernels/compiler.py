@@ -106,6 +106,11 @@ def _memcpy(_: Any, target: Any, source: Any, start: Any, count: Any) -> Any:
     return types.void(target, source, types.intp, types.intp), emit
 
 
+@intrinsic
+def _offset(_: Any, cells: Any, start: Any) -> Any:
+    return cells(cells, types.intp), lambda _, builder, __, args: builder.gep(args[0], [args[1]])
+
+
 @intrinsic(prefer_literal=True)
 def _on_stack(_: Any, zero: Any, count: Any) -> Any:
     kind = types.unliteral(zero)
@@ -131,6 +136,7 @@ def _twin(plain: Callable[..., Any], compiled: Callable[..., Any]) -> None:
 
 
 _twin(primitives.copy, lambda target, source, start, stop: _memcpy(target, source, start, stop - start))
+_twin(primitives.onward, lambda cells, start: _offset(cells, start))
 _twin(primitives.integers, lambda count: _on_stack(0, count))
 _twin(primitives.reals, lambda count: _on_stack(0.0, count))
 _twin(primitives.real_at, lambda code, place: _load_real(code, place))

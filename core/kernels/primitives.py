@@ -22,6 +22,11 @@ def copy(target: Any, source: Any, start: int, stop: int) -> None:
     target[start:stop] = source[start:stop]
 
 
+def onward(cells: Any, start: int) -> Any:
+    """The same memory, counted from `start`."""
+    return cells[start:]
+
+
 def integers(count: int) -> list[int]:
     """Scratch memory, to be written before it is read. `count` must be a constant."""
     return [_UNSET] * count

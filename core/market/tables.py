@@ -43,6 +43,8 @@ class Tables:
 
     def grow(self, rows: int, *names: str) -> None:
         """Makes room for `rows` in the named tables. Earlier views of those tables go stale."""
+        if all(rows <= len(self._arrays[name]) for name in names):
+            return
         for name in names:
             old = self._arrays[name]
             self._arrays[name] = np.zeros(max(rows, len(old)), old.dtype)

@@ -1,7 +1,6 @@
-"""Sets an agent's tables up for a life, and reads back what it would tell its children."""
+"""Sets agents' tables up for their lives, and reads back what they would tell their children."""
 
 import zlib
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,63 +13,60 @@ from hayek.core.market.tables import Tables
 from hayek.core.population import Population
 from hayek.core.state import POINTS, State
 from hayek.core.vocabulary import Use
-from hayek.learners.parenting.life import FAINT, LOTS, NOISES, Mind, Nature, link_life
+from hayek.learners.parenting.life import FAINT, LOTS, NOISES, Life, Mind, Nature, link_life
 from hayek.learners.parenting.memories import Memories
 from hayek.learners.parenting.options import weights
 
 WORK_PER_ROUND = 4
+COHORT = 5  # agents that live in step: more would not fit the processor's cache
 
 
 class Body:
     def __init__(self, setup: Setup, memories: Memories, scene: tuple[int, ...]) -> None:
         world, options, moves = setup.world, setup.options, setup.world.vocabulary.moves
         reals = dict.fromkeys(("noise", "values"), np.float64)
+        letters = dict.fromkeys(("heritage", "advice"), np.uint8)
         counts = dict.fromkeys(("moves", "tried", "earned"), np.int32)
-        tables = Tables(1, Mind, nature=Nature, heritage=np.uint8, **reals, **counts)
+        tables = Tables(1, Mind, nature=Nature, lives=Life, **letters, **reals, **counts)
         tables.grow(1, "nature")
-        tables.grow(3 * memories.count, "heritage")
-        tables.grow(memories.count * len(moves), "values", "tried", "earned")
+        tables.grow(COHORT, "lives")
+        tables.grow(COHORT * memories.count, "advice")
+        tables.grow(COHORT * memories.count * len(moves), "values", "tried", "earned")
         tables.fill("moves", np.ravel([move.encoded for move in moves]))
-        self.market, self._rounds, self._moves = Market(setup, Bidding(), tables), 0, len(moves)
+        self.market = Market(setup, Bidding(), tables)
         self.market.scene = scene
         self._live = self.market.engine.bind(link_life(world.vocabulary, world.tick or still))
         tables.fill("noise", np.random.default_rng(0).gumbel(size=NOISES + len(moves)))
 
         nature, (genes, learner, parents) = view(tables.arrays.nature)[0], weights(options.delta)
-        nature.memories, nature.perceptions, nature.steps = (
-            memories.count,
-            memories.perceptions,
-            memories.steps,
-        )
+        nature.memories, nature.perceptions = memories.count, memories.perceptions
+        nature.steps, nature.pasts = memories.steps, memories.count // memories.perceptions
         nature.genes, nature.learner = (
             round(genes * LOTS),
             round((1 - parents) * LOTS if learner else genes * LOTS),
         )
         nature.mother, nature.temperature = round((1 - parents / 2) * LOTS), max(options.temperature, FAINT)
-        nature.learning_rate, nature.discount, nature.cooling = (
-            options.learning_rate,
-            options.discount,
-            options.cooling,
-        )
+        nature.learning_rate, nature.discount = options.learning_rate, options.discount
+        nature.cooling = options.cooling
 
-    def live(self, heritage: NDArray[np.uint8], instance: State, dice: int, logged: bool = False) -> int:
-        """Returns the points earned."""
-        self.market.open(instance, logged)
-        mind, floor = self.market.tables.arrays, self.market.floor
-        mind.heritage[:] = heritage.ravel()
-        mind.values[:] = mind.tried[:] = mind.earned[:] = 0
-        self._rounds = self._live(dice)
-        floor.work, floor.actions = floor.work + WORK_PER_ROUND * self._rounds, floor.actions + self._rounds
-        return int(mind.state[POINTS])
-
-    def advice(self, rng: np.random.Generator) -> NDArray[Any]:
-        """For each memory, the move after whose first trial the rest of the last life earned most a round."""
-        mind = self.market.tables.arrays
-        values = np.where(mind.tried, (mind.state[POINTS] - mind.earned) / (self._rounds + 1 - mind.tried), 0)
-        best: NDArray[Any] = (
-            (values + rng.random(len(values)) * 1e-12).reshape(-1, self._moves).argmax(axis=1)
-        )
-        return best
+    def live(
+        self, heritage: NDArray[np.uint8], instance: State, dice: int, logged: bool = False
+    ) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+        """Lets up to a cohort live one instance, and returns the points and the advice of each."""
+        market, count, length = self.market, len(heritage), len(instance)
+        market.open(instance, logged)
+        market.tables.grow(count * length, "state")
+        market.tables.fill("heritage", heritage.transpose(0, 2, 1).ravel())
+        mind, floor = market.tables.arrays, market.floor
+        states = mind.state[: count * length].reshape(count, length)
+        states[1:] = states[0]
+        mind.nature["agents"], mind.nature["length"] = count, length
+        for table in mind.values, mind.tried, mind.earned:
+            table.reshape(COHORT, -1)[:count] = 0
+        self._live(dice)
+        rounds = int(mind.lives["rounds"][:count].sum())
+        floor.work, floor.actions = floor.work + WORK_PER_ROUND * rounds, floor.actions + rounds
+        return states[:, POINTS].copy(), mind.advice.reshape(COHORT, -1)[:count].copy()
 
 
 class Generation(Policy):
@@ -82,7 +78,7 @@ class Generation(Policy):
     def play(self, instance: State, moves: list[Use] | None = None) -> State:
         dice, market = zlib.crc32(instance.tobytes()), self._body.market
         heritage = np.frombuffer(b"".join(self._agents[dice % len(self._agents)].program), np.uint8)
-        self._body.live(heritage, instance, dice, logged=moves is not None)
+        self._body.live(heritage.reshape(1, 3, -1), instance, dice, logged=moves is not None)
         if moves is not None:
             moves += market.take_moves()
         self.work = market.floor.work

@@ -21,10 +21,11 @@ def couples(earnings: NDArray[Any], rng: np.random.Generator) -> NDArray[Any]:
 def children(
     genes: NDArray[np.uint8], moves: int, options: ParentingOptions, rng: np.random.Generator
 ) -> NDArray[np.uint8]:
-    """The genes of two children, from those of their two parents."""
-    twins, length = genes.copy(), genes.shape[1]
-    for cut in rng.integers(length, size=rng.poisson(options.crossovers)):
-        twins[:, cut:] = twins[::-1, cut:].copy()
-    count = rng.poisson(2 * options.mutations)
-    twins[rng.integers(2, size=count), rng.integers(length, size=count)] = rng.integers(moves, size=count)
+    """The genes of two children for each couple. Both tables are by couple, then member, then memory."""
+    count, _, length = genes.shape
+    cuts = np.zeros((count, 1, length), bool)
+    cuts.flat[rng.integers(cuts.size, size=rng.poisson(count * options.crossovers))] = True
+    twins = np.where(np.logical_xor.accumulate(cuts, axis=2), genes[:, ::-1], genes)
+    mutations = rng.poisson(2 * count * options.mutations)
+    twins.flat[rng.integers(twins.size, size=mutations)] = rng.integers(moves, size=mutations)
     return twins

@@ -12,7 +12,7 @@ from hayek.core.errors import HayekError
 from hayek.core.learner import Policy, Setup
 from hayek.core.population import Agent, Population
 from hayek.core.state import SIZE
-from hayek.learners.parenting.body import Body, Generation
+from hayek.learners.parenting.body import COHORT, Body, Generation
 from hayek.learners.parenting.breeding import children, couples
 from hayek.learners.parenting.memories import Memories
 from hayek.learners.parenting.options import ParentingOptions
@@ -55,21 +55,21 @@ class Parenting(Pupil):
         topic, instance = (
             (0, world.deal(options.lifetime, self.rng)) if options.lifetime else self.course.draw(self.rng)
         )
-        rng, earnings, advice = np.random.default_rng(self.rng.getrandbits(64)), [], []
-        for heritage in self._heritage:
-            earnings.append(body.live(heritage, instance, self.rng.getrandbits(62)))
-            advice.append(body.advice(rng))
+        cohorts = np.split(self._heritage, range(COHORT, len(self._heritage), COHORT))
+        lives = [body.live(cohort, instance, self.rng.getrandbits(62)) for cohort in cohorts]
+        earnings, advice = map(np.concatenate, zip(*lives, strict=True))
         solved = self.count()
         if not options.lifetime:
             self.course.record(topic, solved)
-        rates = np.array(earnings) * world.worth(instance) / world.top_reward(instance[SIZE])
+        rates = earnings * world.worth(instance) / world.top_reward(instance[SIZE])
         self._rates.append((float(rates.max()), float(rates.mean())))
 
-        moves, born = len(world.vocabulary.moves), []
-        for couple in couples(rates, rng):
-            for genes in children(self._heritage[couple, 0], moves, options, rng):
-                born.append([genes, *(advice[parent] for parent in couple)])
-        self._heritage, self._born_here = np.array(born[: options.agents], np.uint8), True
+        rng = np.random.default_rng(self.rng.getrandbits(64))
+        parents = couples(rates, rng)
+        born = np.empty((len(parents), 2, *self._heritage.shape[1:]), np.uint8)
+        born[:, :, 0] = children(self._heritage[parents, 0], len(world.vocabulary.moves), options, rng)
+        born[:, :, 1:] = advice[parents][:, None]
+        self._heritage, self._born_here = np.concatenate(born)[: options.agents], True
 
     def population(self) -> Population:
         if not self._born_here:

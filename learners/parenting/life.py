@@ -1,20 +1,21 @@
-"""One complex agent's life. Its three inner agents all see what it perceives and does."""
+"""Complex agents' lives. Each one's three inner agents all see what it perceives and does."""
 
+import math
 from collections import namedtuple
 from functools import lru_cache
 from typing import Any
 
 from hayek.core.kernels.linking import LOG_ENTRY, link_world
-from hayek.core.kernels.primitives import kernel
+from hayek.core.kernels.primitives import kernel, onward, scrambled
 from hayek.core.kernels.records import Record, record
 from hayek.core.market.books import Books
 from hayek.core.market.engine import LINKS_KEPT, Body
-from hayek.core.state import AUCTIONS, EXHAUSTED, MOVES, POINTS, RUNNING, STATUS
+from hayek.core.state import AUCTIONS, EXHAUSTED, MOVES, POINTS, RUNNING, STATUS, Cells
 from hayek.core.vocabulary import Call, Primitive, Vocabulary
 from hayek.learners.parenting.memories import Perceive, link_perception, remembered
 
 COLDEST = 0.01
-FAINT = 1e-30  # the temperature once exploration has stopped: it still breaks ties between untried moves
+FAINT = 1e-30  # noise that only breaks ties, as when exploration has stopped
 LOTS = 2**24
 NOISES = 2**12
 STEPS_PER_ACTION = 10  # an impossible action is free, so the limit on actions alone would not end a life
@@ -22,7 +23,10 @@ STEPS_PER_ACTION = 10  # an impossible action is free, so the limit on actions a
 
 @record
 class Nature(Record):
+    agents: int
+    length: int  # of each one's state
     memories: int
+    pasts: int
     perceptions: int
     steps: int
     # Of LOTS: a lot below the first is the genes', below the second the learner's, and so on.
@@ -35,9 +39,19 @@ class Nature(Record):
     cooling: float
 
 
-#: `heritage` is genes, then each parent's advice. The last three are by memory and move: its
-#: Q-value, the round in which it was first tried, and the points earned before that.
-_OWN = ("nature", "moves", "noise", "heritage", "values", "tried", "earned")
+@record
+class Life(Record):
+    first: int  # its first memory, counting through all agents
+    memory: int
+    past: int
+    move: int
+    rounds: int
+    points: int  # before the latest round
+
+
+#: `heritage` is, by memory, the gene and each parent's advice; `advice` is the agent's own. The last three are
+#: by memory and move: its Q-value, the round in which it was first tried, and the points earned before that.
+_OWN = ("nature", "lives", "moves", "noise", "heritage", "advice", "values", "tried", "earned")
 Mind = namedtuple("Mind", Books._fields + _OWN)  # type: ignore[misc]
 
 
@@ -45,50 +59,71 @@ Mind = namedtuple("Mind", Books._fields + _OWN)  # type: ignore[misc]
 def live(
     call: Call, tick: Primitive, perceive: Perceive, recall: Perceive, moves: int, mind: Any, dice: int
 ) -> int:
-    """Plays `mind.state` to its end, and returns the rounds lived."""
-    nature, state, values, table = mind.nature[0], mind.state, mind.values, mind.moves
-    # In locals, since compiled code would read a table again after every write to another.
-    genes, learner, mother, memories = nature.genes, nature.learner, nature.mother, nature.memories
-    rate, discount, cooling, temperature = (
-        nature.learning_rate,
-        nature.discount,
-        nature.cooling,
-        nature.temperature,
-    )
-    memory, past, pasts = perceive(state), 0, memories // nature.perceptions
-    for rounds in range(1, STEPS_PER_ACTION * state[AUCTIONS]):
-        dice = (dice * 6364136223846793005 + 1442695040888963407) & 0x7FFFFFFFFFFFFFFF
-        lot = dice >> 39
-        if genes <= lot < learner:
-            move = boltzmann(mind, memory * moves, moves, temperature, dice >> 24 & NOISES - 1)
-        else:
-            move = mind.heritage[((lot >= genes) + (lot >= mother)) * memories + memory] + 0
-        if pasts > 1:
-            past = (past * nature.steps + move + moves * recall(state)) % pasts
+    """Plays every agent's state to its end.
 
-        points, at, choice = state[POINTS], move * LOG_ENTRY, memory * moves + move
-        state[MOVES] = 0
-        call(table[at], state, table[at + 1], table[at + 2], table[at + 3])
-        if state[STATUS] == RUNNING:
-            tick(state)
-        memory, reward, ended = (
-            perceive(state) + past * nature.perceptions,
-            state[POINTS] - points,
-            state[STATUS] != RUNNING,
-        )
+    They go in step, since each round waits on the one before, and the processor can overlap only strangers.
+    """
+    nature, lives = mind.nature[0], mind.lives
+    temperature, length = nature.temperature, nature.length
+    for agent in range(nature.agents):
+        life = lives[agent]
+        life.first, life.past, life.rounds = agent * nature.memories, 0, 0
+        life.memory = life.first + perceive(mind.state)
+    for rounds in range(1, STEPS_PER_ACTION * mind.state[AUCTIONS]):
+        for agent in range(nature.agents):
+            dice = (dice * 6364136223846793005 + 1) & 0x7FFFFFFFFFFFFFFF
+            lives[agent].move = choose(mind, lives[agent].memory, moves, temperature, dice)
+        living = False
+        for agent in range(nature.agents):
+            life, state = lives[agent], onward(mind.state, agent * length)
+            if state[STATUS] == RUNNING:
+                living, life.rounds, life.points = True, rounds, state[POINTS]
+                act(call, tick, recall, moves, mind, life, state)
+        for agent in range(nature.agents):
+            if lives[agent].rounds == rounds:
+                learn(perceive, moves, mind, lives[agent], onward(mind.state, agent * length))
+        if not living:
+            break
+        temperature = temperature * nature.cooling if temperature > COLDEST else FAINT
+    for agent in range(nature.agents):
+        state = onward(mind.state, agent * length)
+        state[STATUS] = EXHAUSTED if state[STATUS] == RUNNING else state[STATUS]
+        advise(mind, lives[agent], state[POINTS], moves, dice)
+    return 0
 
-        if learner > genes:
-            ahead = values[memory * moves]
-            for other in range(1, moves):
-                ahead = max(ahead, values[memory * moves + other])
-            values[choice] += rate * (reward + (0.0 if ended else discount * ahead) - values[choice])
-            temperature = temperature * cooling if temperature > COLDEST else FAINT
-        if learner < LOTS and not mind.tried[choice]:
-            mind.tried[choice], mind.earned[choice] = rounds, points
-        if ended:
-            return rounds
-    state[STATUS] = EXHAUSTED
-    return rounds
+
+@kernel
+def choose(mind: Any, memory: int, moves: int, temperature: float, dice: int) -> int:
+    nature, lot = mind.nature[0], dice >> 39
+    if nature.genes <= lot < nature.learner:
+        return boltzmann(mind, memory * moves, moves, temperature, dice >> 24 & NOISES - 1)
+    move: int = mind.heritage[3 * memory + (lot >= nature.genes) + (lot >= nature.mother)]
+    return move + 0
+
+
+@kernel
+def act(call: Call, tick: Primitive, recall: Perceive, moves: int, mind: Any, life: Life, state: Cells) -> None:
+    nature, move = mind.nature[0], onward(mind.moves, life.move * LOG_ENTRY)
+    if nature.pasts > 1:
+        life.past = (life.past * nature.steps + life.move + moves * recall(state)) % nature.pasts
+    state[MOVES] = 0
+    call(move[0], state, move[1], move[2], move[3])
+    if state[STATUS] == RUNNING:
+        tick(state)
+
+
+@kernel
+def learn(perceive: Perceive, moves: int, mind: Any, life: Life, state: Cells) -> None:
+    nature, values, choice = mind.nature[0], mind.values, life.memory * moves + life.move
+    life.memory = memory = life.first + life.past * nature.perceptions + perceive(state)
+    if nature.learner < LOTS and not mind.tried[choice]:
+        mind.tried[choice], mind.earned[choice] = life.rounds, life.points
+    if nature.learner > nature.genes:
+        ahead = -math.inf
+        for move in range(moves):
+            ahead = max(ahead, values[memory * moves + move])
+        target = state[POINTS] - life.points + (nature.discount * ahead if state[STATUS] == RUNNING else 0.0)
+        values[choice] += nature.learning_rate * (target - values[choice])
 
 
 @kernel
@@ -99,6 +134,18 @@ def boltzmann(mind: Any, first: int, moves: int, temperature: float, noise: int)
         value = mind.values[first + move] + temperature * mind.noise[noise + move]
         best, top = move if value > top else best, max(top, value)
     return best
+
+
+@kernel
+def advise(mind: Any, life: Life, points: int, moves: int, dice: int) -> None:
+    """For each memory, the move after whose first trial the rest of this life earned most a round."""
+    for memory in range(life.first, life.first + mind.nature[0].memories):
+        top, noise = -math.inf, scrambled(dice + memory) & NOISES - 1
+        for move in range(moves):
+            choice, value = memory * moves + move, FAINT * mind.noise[noise + move]
+            if mind.tried[choice]:
+                value += (points - mind.earned[choice]) / (life.rounds + 1 - mind.tried[choice])
+            mind.advice[memory], top = move if value > top else mind.advice[memory], max(top, value)
 
 
 @lru_cache(LINKS_KEPT)

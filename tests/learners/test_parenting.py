@@ -7,6 +7,7 @@ from shell import cli, contents, refusal
 
 import hayek
 from hayek.lab.populations.reading import read_population
+from hayek.learners.parenting.body import COHORT
 from hayek.learners.parenting.breeding import children, couples
 from hayek.learners.parenting.life import NOISES, boltzmann
 from hayek.learners.parenting.options import ParentingOptions
@@ -45,8 +46,17 @@ def test_delta_picks_among_the_genes_and_the_two_parents():
 def test_a_parent_advises_the_move_after_which_it_ate_most():
     body = read_population(family("e", "e", "e", "0.5,0,0.5")).policy._body
     east_then_stay = np.array([[4, 0] * 4, [2, 0] * 4, [2, 0] * 4], np.uint8)
-    body.live(east_then_stay, body.market.world.read("1 0 rounds=99"), 1)
-    assert body.advice(np.random.default_rng(0))[1] == 0
+    _, (advice,) = body.live(east_then_stay[None], body.market.world.read("1 0 rounds=99"), 1)
+    assert advice[1] == 0
+
+
+def test_agents_that_live_in_step_fare_as_each_would_alone():
+    body = read_population(family("e", "e", "e", "1,0,0")).policy._body
+    cohort = np.random.default_rng(0).integers(5, size=(COHORT, 3, 8), dtype=np.uint8)
+    instance = body.market.world.read("1 0 rounds=99")
+    points = body.live(cohort, instance, 1)[0].tolist()
+    assert points == [body.live(own[None], instance, 1)[0][0] for own in cohort]
+    assert len(set(points)) > 1
 
 
 def test_exploration_follows_boltzmanns_distribution():
@@ -61,8 +71,8 @@ def test_exploration_follows_boltzmanns_distribution():
 def test_mating_rights_go_by_eating_rate_and_children_share_out_their_parents_genes():
     rng = np.random.default_rng(0)
     assert np.bincount(couples(np.array([0, 5, 5, 5, 5, 10]), rng).ravel()).tolist() == [0, 1, 1, 1, 1, 2]
-    twins = children(
-        np.array([[0] * 50, [1] * 50], np.uint8), 5, ParentingOptions(mutations=0, crossovers=9), rng
+    (twins,) = children(
+        np.array([[[0] * 50, [1] * 50]], np.uint8), 5, ParentingOptions(mutations=0, crossovers=9), rng
     )
     assert (twins.sum(axis=0) == 1).all()
     assert 0 < twins[0].sum() < 50

@@ -27,7 +27,7 @@ from hayek.core.vocabulary import Primitive
 from hayek.worlds.forage.patches import Patch
 
 # After CORNERS come each patch's x and y. The scenery is a map of the whole grid for each patch.
-X, Y, ATE, LUCK, ROUND, WIDTH, HEIGHT, DRIFT, CORNERS = range(HEADER, HEADER + 9)
+X, Y, ATE, LUCK, THROW, ROUND, WIDTH, HEIGHT, DRIFT, CORNERS = range(HEADER, HEADER + 10)
 
 WAYS = ("east", "south", "west", "north", "halt")
 CERTAIN = 2**30
@@ -52,19 +52,16 @@ def begin(field: State, place: tuple[int, int], rounds: int, luck: int) -> State
     state = field[:]
     state[X], state[Y] = place
     state[SIZE], state[LIMIT], state[AUCTIONS], state[LUCK] = rounds, rounds, rounds + 1, luck
+    state[THROW] = scrambled(luck)
     return state
 
 
 @kernel
 def shift(state: Cells, at: int, way: int) -> None:
     """Moves the x and y that are in the cells from `at` on."""
-    state[at] = wrapped(state[at] + (way == 0) - (way == 2), state[WIDTH])
-    state[at + 1] = wrapped(state[at + 1] + (way == 1) - (way == 3), state[HEIGHT])
-
-
-@kernel
-def wrapped(place: int, length: int) -> int:
-    return (place + (length & place >> 63)) * (place != length)
+    axis, forward = way & 1, 1 - (way & 2) - (way >> 2)  # by the order of WAYS
+    place, length = state[at + axis] + forward, state[WIDTH + axis]
+    state[at + axis] = length - 1 if place < 0 else 0 if place == length else place
 
 
 @kernel
@@ -94,8 +91,8 @@ def ticker(patches: int) -> Primitive:
 def tick(state: Cells, patches: int) -> int:
     """The dice depend on the round and the square alone, so all who live one instance meet the same food."""
     state[ROUND] += 1
-    dice = scrambled(state[LUCK] + state[ROUND] * 0x3C6EF373)
-    if dice >> 1 < state[DRIFT]:
+    dice = state[THROW] = (state[THROW] * 0x2C9277B5 + 0x3C6EF373) & CERTAIN - 1
+    if dice < state[DRIFT]:
         for patch in range(patches):
             shift(state, CORNERS + 2 * patch, scrambled(dice + patch) >> 29)
     x, y, ate = state[X], state[Y], 0
