@@ -27,7 +27,8 @@ lint: $(VENV)/.lint
 benchmarks: $(VENV)/.benchmarks
 	$(BIN)/python -m benchmarks.bidding
 	$(BIN)/python -m benchmarks.startup
-	$(BIN)/python -m benchmarks.files
+	$(BIN)/python -m benchmarks.training
+	$(BIN)/python -m benchmarks.commands
 
 $(VENV)/.hayek: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -18,7 +18,10 @@ from hayek.core.state import LIMIT, SPENT
 from hayek.lab.study.markets import market_of
 from hayek.worlds.blocks import table
 
-WEALTH = 1e12  # so that no agent is too poor to be asked
+
+def solvent(snapshot: hayek.Snapshot) -> hayek.Snapshot:
+    """No agent is too poor to be asked."""
+    return snapshot.with_agents(attrs.evolve(agent, wealth=1e12) for agent in snapshot.agents)
 
 
 def ours(snapshot: hayek.Snapshot, size: int, seconds: float) -> float:
@@ -63,8 +66,7 @@ def deap(snapshot: hayek.Snapshot, size: int, seconds: float) -> float:
     "--prototype", type=click.Path(exists=True, path_type=Path), help="The C source, sexpr_blocks.c."
 )
 def main(agents: int, size: int, seconds: float, prototype: Path | None) -> None:
-    snapshot = evolved("sexpr", agents)
-    snapshot = snapshot.with_agents(attrs.evolve(agent, wealth=WEALTH) for agent in snapshot.agents)
+    snapshot = solvent(evolved("sexpr", agents))
     rates = {"hayek": ours(snapshot, size, seconds), "DEAP": deap(snapshot, size, seconds)}
     if prototype:
         rates["C, gcc -O3"] = c_bids_a_second(prototype, snapshot.agents, size, seconds)

@@ -32,8 +32,26 @@ HELPED = SOLVER | {"partial_reward": True, "top_senses": True}
 FACELETS = SOLVER | {"progress": "facelets"}
 # Where only the end pays, the cube needs what Rush Hour does.
 SCRAMBLES = FACELETS | {"scheme": 1, "cushion": 0.02, "tilt": 0.5, "action_share": 0.95, "max_nodes": 60}
+VARIANTS: dict[str, tuple[dict[str, object], str]] = {
+    "no-num-correct": ({"num_correct": False}, "about 50 blocks"),
+    "random-node": ({"num_correct": False, "random_node": True}, "20 blocks, and the exact num-correct"),
+    "10-colours": ({"colours": 10}, "50 blocks"),
+    "20-colours": ({"colours": 20}, "50 blocks"),
+}
 TASKS = {
-    "sexpr": Task("sexpr", 300, 5, dict.fromkeys((2, 5, 10, 20, 50, 100, 200), 200), {}),
+    "sexpr": Task(
+        "sexpr",
+        1200,
+        3,
+        dict.fromkeys((2, 5, 10, 20, 50, 100, 200), 1000),
+        {"target": 0.998},  # two failures at the largest size, in the longest validation
+        first_seed=301,
+        paper="about 100% at n = 100 and almost 90% at n = 200, after a week",
+    ),
+    **{
+        name: Task("sexpr", 300, 3, dict.fromkeys((5, 10, 20, 50), 200), settings, 301, paper=paper)
+        for name, (settings, paper) in VARIANTS.items()
+    },
     "post": Task("post", 600, 5, {5: 2000, 50: 1000, 200: 500, 1000: 200}, SOLVER, first_seed=201),
     "production": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), SOLVER),
     "production-helped": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), HELPED),

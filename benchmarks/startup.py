@@ -11,6 +11,7 @@ from time import perf_counter
 import click
 
 import hayek
+from hayek.cli import options
 from hayek.cli.output import print_table
 from hayek.lab.training.loop import Progress
 
@@ -36,7 +37,10 @@ def train_one_instance() -> None:
 
 @click.command(help=__doc__)
 @click.option("--seconds", default=120.0, show_default=True, help="The length of the long run.")
-def main(seconds: float) -> None:
+@click.option("--world", default="blocks", show_default=True, help="Of the long run.")
+@click.option("--learner", default="economy", show_default=True, help="Of the long run.")
+@options.settings
+def main(seconds: float, world: str, learner: str, settings: dict[str, object]) -> None:
     train_one_instance()
     times = {
         "python, doing nothing": timed(lambda: subprocess.run([sys.executable, "-c", ""], check=True)),
@@ -59,7 +63,7 @@ def main(seconds: float) -> None:
         )
 
     with tempfile.TemporaryDirectory() as scratch:
-        hayek.train(seconds=seconds, out=scratch, watch=watch)
+        hayek.train(world, learner=learner, settings=settings, seconds=seconds, out=scratch, watch=watch)
     print_table(["seconds", "instances", "peak MB"], peaks.values())
 
 

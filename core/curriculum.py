@@ -16,7 +16,8 @@ class Pace:
     """A learner's options inherit these."""
 
     max_size: int = setting(200, "The largest instance that training deals.", low=1)
-    reach: float = setting(1.2, "Sizes are drawn evenly from 1 to 2 + reach * level.", low=1, high=100)
+    reach: float = setting(1.2, "Sizes are drawn from 1 to 2 + reach * level.", low=1, high=100)
+    skew: float = setting(1.0, "At 1 they are drawn evenly; above it, small ones more often.", low=1, high=10)
     window: int = setting(
         20, "How many recent instances of each size the curriculum reads.", low=1, high=10**4
     )
@@ -41,7 +42,7 @@ class Curriculum(Course):
 
     def draw(self, rng: Random) -> Lesson:
         top = min(2 + int(self._rules.reach * self.level), self._largest)
-        size = 1 + int(rng.random() * top)
+        size = 1 + int(rng.random() ** self._rules.skew * top)
         return Lesson(size, self._world.deal(size, rng))
 
     def easiest(self, rng: Random) -> Lesson:

@@ -30,10 +30,12 @@ def setting(
     high: float = LARGEST,
     choices: tuple[str, ...] = (),
     decisive: bool = False,
+    unwritten: V | None = None,
     converter: Callable[[V], V] | None = None,
 ) -> V:
     """Declares an option. A `decisive` one changes how a saved population plays, so its file records it.
 
+    If its default ever changes, `unwritten` keeps the meaning of the files that leave it out.
     A `converter` may replace a value, such as a file's name with its contents. It also sees its own result.
     """
 
@@ -43,7 +45,7 @@ def setting(
         if not isinstance(value, bool | str) and not low <= value <= high:
             raise HayekError(f"{field.name} must be from {low:g} to {high:g}, not {value}")
 
-    metadata = {"doc": doc, "decisive": decisive, "choices": choices}
+    metadata = {"doc": doc, "decisive": decisive, "choices": choices, "unwritten": unwritten}
     return attrs.field(default=default, validator=check, converter=converter, metadata=metadata)
 
 

@@ -39,34 +39,37 @@ class Nursery:
         floor, random = self._market.floor, self._rng.random
         for language, terms in enumerate(self._terms):
             if floor.endowment == 0:
-                self._breed(language, NOBODY, NOBODY)
+                self.breed(language, NOBODY, NOBODY)
             # In a mixed market, a language with no rich agent would otherwise have no births ever again.
             elif terms.breeding == "steady" or len(self._terms) > 1:
                 for _ in range(int(terms.births + terms.fertility * floor.established + random())):
                     debut = int(random() * auctions)
-                    self._breed(language, self._sponsor(), self._recent_winner(language), debut)
+                    self.breed(language, self._sponsor(), self._recent_winner(language), debut)
 
-    def before_auction(self) -> None:
-        """Seed, if rich, has a random child, each rich agent a mutant of itself, and each creator its own."""
-        floor, books = self._market.floor, self._market.tables.books
+    def before_auction(self) -> bool:
+        """Seed, if rich, has a random child, each rich agent a mutant of itself, and each creator its own.
+
+        Returns whether Seed had one. If not, it will have none in this instance.
+        """
+        market, floor, last_id = self._market, self._market.floor, self.last_id
         for language, terms in enumerate(self._terms):
             if terms.breeding == "rich" and floor.seed_wealth > terms.rich * floor.endowment:
-                self._breed(language, NOBODY, NOBODY)
+                self.breed(language, NOBODY, NOBODY)
             elif terms.breeding == "creators" and (
                 terms.stakes == "credit" or floor.seed_wealth >= floor.endowment
             ):
-                tongue = self._market.languages[language]
+                tongue = market.languages[language]
                 draw = tongue.random_creator if self._rng.random() < CREATOR_SHARE else tongue.random
                 self._admit(language, draw(self._rng), NOBODY, NOBODY)
-        for place in range(floor.rich):
-            slot = books.rich[place]
-            agent = self._market.tables.books.accounts[slot]
-            if not may_breed(books, agent):
-                continue
+        seed_bred = self.last_id > last_id
+        for place in range(floor.fertile):
+            slot = market.tables.books.fertile[place]
+            agent = market.tables.books.accounts[slot]
             if agent.creates:
                 self._create(agent.language, slot)
             elif self._terms[agent.language].breeding == "rich":
-                self._breed(agent.language, slot, slot)
+                self.breed(agent.language, slot, slot)
+        return seed_bred
 
     def merger(self) -> Merger | None:
         """Joins the winners of the instance just played."""
@@ -81,7 +84,7 @@ class Nursery:
     def launch(self, merger: Merger) -> None:
         self._admit(*merger, self._sponsor(), NOBODY).merged = True
 
-    def _breed(self, language: int, parent_slot: int, source_slot: int, debut: int = 0) -> None:
+    def breed(self, language: int, parent_slot: int, source_slot: int, debut: int = 0) -> None:
         if source_slot == NOBODY or self._rng.random() < self._terms[language].random_share:
             program, source_slot = self._market.languages[language].random(self._rng), NOBODY
         else:

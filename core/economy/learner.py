@@ -87,11 +87,10 @@ class Economy(Learner):
         """Returns what the world paid."""
         market, rewards = self.market, self.market.ledger.rewards
         market.open(instance)
-        going = True
+        going, market.floor.breeding = True, breed
         while going:
-            if breed:
-                self.nursery.before_auction()
-            going = bool(market.engine.trade(1 if breed else AUCTIONS_PER_CALL))
+            seed_bred = breed and self.nursery.before_auction()
+            going = bool(market.engine.trade(1 if seed_bred else AUCTIONS_PER_CALL))
         payoff = market.ledger.rewards - rewards
         market.floor.endowment = max(market.floor.endowment, payoff)
         return payoff
@@ -200,9 +199,10 @@ def _bidding(setup: Setup) -> Bidding:
     return Bidding(
         revisits=rules.revisits or setup.world.revisits,
         overruns=rules.overruns,
-        closers_yield=rules.closers_yield,
-        ties_by_record=rules.ties in ("record", "shortest"),
-        ties_by_length=rules.ties == "shortest",
+        closers_yield=rules.closers_yield or rules.ties == "cautious",
+        ties_by_record=rules.ties != "oldest",
+        ties_by_length=rules.ties in ("shortest", "cautious"),
+        stalls_by_length=rules.ties == "cautious",
         by_chance=rules.winner == "proportional",
     )
 

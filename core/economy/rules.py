@@ -18,11 +18,13 @@ class Rules(Pace):
         False, "At equal bids, a plan that ends the instance loses to one that does not.", decisive=True
     )
     ties: str = setting(
-        "record",
-        "Who wins at equal bids: the `oldest`; the one with the better `record` of being outbid next; or the "
-        "`shortest` plan, even a newborn's, unless the bid has stalled.",
-        choices=("record", "oldest", "shortest"),
+        "cautious",
+        "Who wins at equal bids: the `oldest`; the one with the better `record` of being outbid next; the "
+        "`shortest` plan, even a newborn's, unless the bid has stalled; or the most `cautious`: the shortest "
+        "even then, with closers last. Plans of one length go by their records.",
+        choices=("cautious", "record", "oldest", "shortest"),
         decisive=True,
+        unwritten="record",
     )
     record_rate: float = setting(0.03, "How fast an agent's record follows its latest wins.", high=1)
     price: str = setting(
@@ -113,6 +115,8 @@ PAPER: dict[str, Value] = {
     "merge_after": 0,
     "replay": 0.0,
     "window": 100,
+    "reach": 1.2,
+    "skew": 1.0,
     "tax": 1e-6,
     "action_tax": 0.0,
     "breeding": "rich",

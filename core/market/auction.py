@@ -16,6 +16,7 @@ from hayek.core.market.books import (
     Floor,
 )
 from hayek.core.market.sale import pay
+from hayek.core.market.settlement import list_fertile
 from hayek.core.market.visits import digest, forget_visits, visit, visited
 from hayek.core.state import (
     AUCTIONS,
@@ -40,7 +41,7 @@ BY_CLOSING, BY_LENGTH, BY_RECORD, BY_AGE = range(4)
 
 @kernel
 def trade(run: RunAny, tick: Primitive, books: Books, count: int) -> int:
-    """Holds up to `count` auctions. Returns 1 while the instance goes on."""
+    """Holds up to `count` auctions, and stops for births. Returns 1 while the instance goes on."""
     floor, state = books.floor[0], books.state
     if floor.auctions == 0:
         floor.owner, floor.first_bid, floor.last_bid = NOBODY, 0.0, 0.0
@@ -58,6 +59,8 @@ def trade(run: RunAny, tick: Primitive, books: Books, count: int) -> int:
             state[STATUS] = EXHAUSTED
         if state[STATUS] != RUNNING:
             return 0
+        if floor.breeding and list_fertile(books):
+            break
     return 1
 
 
@@ -137,7 +140,12 @@ def outbids(books: Books, agent: Account, bid: float, leader: int, best: float) 
     if bid != best:
         return bid > best
     floor = books.floor[0]
-    return break_tie(floor, agent, books.accounts[leader], floor.auctions > 0 and bid <= floor.last_bid)[0]
+    return break_tie(floor, agent, books.accounts[leader], stalls(floor, bid))[0]
+
+
+@kernel
+def stalls(floor: Floor, bid: float) -> bool:
+    return floor.auctions > 0 and bid <= floor.last_bid
 
 
 @kernel
@@ -145,7 +153,7 @@ def break_tie(floor: Floor, agent: Account, rival: Account, stalled: bool) -> tu
     """Whether `agent` wins, and by which rule."""
     if floor.closers_yield and agent.closes != rival.closes:
         return rival.closes, BY_CLOSING
-    if floor.ties_by_length and not stalled and agent.length != rival.length:
+    if (floor.stalls_by_length if stalled else floor.ties_by_length) and agent.length != rival.length:
         return agent.length < rival.length, BY_LENGTH
     if agent.newborn != rival.newborn:
         return rival.newborn, BY_AGE
@@ -173,7 +181,7 @@ def hand_over(books: Books, winner: int, bid: float) -> None:
     books.state[MOVES] = books.state[DICE] = 0
     if floor.auctions == 0:
         floor.first_bid = bid
-    floor.owner_stalled = floor.auctions > 0 and bid <= floor.last_bid
+    floor.owner_stalled = stalls(floor, bid)
     floor.owner, floor.last_bid = winner, bid
     books.accounts[winner].won, books.buyers[floor.auctions] = True, winner
     floor.auctions += 1

@@ -92,6 +92,7 @@ class Floor(Record):
     closers_yield: bool
     ties_by_record: bool
     ties_by_length: bool
+    stalls_by_length: bool
     by_chance: bool
     shares_rewards: bool
     void_premiums: bool
@@ -107,12 +108,14 @@ class Floor(Record):
     established: int  # no longer newborn
     vacancies: int
     rich: int
+    fertile: int
     recent: int  # entries ever made
     endowment: float
     seed_wealth: float
     work: int
     actions: int  # simulated
     # The instance
+    breeding: bool  # before each auction
     worth: float
     auctions: int
     seen_mask: int
@@ -130,7 +133,8 @@ class Books(NamedTuple):
     accounts: Sequence[Account]  # by slot
     order: Cells  # the living agents' slots, in the order in which they are asked
     vacant: Cells  # free slots
-    rich: Cells  # slots of those who may breed
+    rich: Cells  # slots of those who could breed when the instance began
+    fertile: Cells  # and of those among them who still may
     rights: Cells  # by slot, HOLDERS pairs of (slot, id)
     recent: Cells  # a ring of (slot, id)
     code: Cells

@@ -30,6 +30,7 @@ class Bidding(NamedTuple):
     closers_yield: bool = False
     ties_by_record: bool = False
     ties_by_length: bool = False
+    stalls_by_length: bool = False
     by_chance: bool = False
 
 
@@ -95,9 +96,8 @@ class Market:
                 self._notes[agent.id] = agent.notes
         slots = self.slots()
         for agent in agents:
-            if (
-                agent.parent != agent.id and agent.parent in slots
-            ):  # its own heir would take its money to the grave
+            # Its own heir would take its money to the grave.
+            if agent.parent != agent.id and agent.parent in slots:
                 self.adopt(slots[agent.parent], self.tables.books.accounts[slots[agent.id]])
             self.grant(slots[agent.id], [(slots.get(holder, 0), holder) for holder in agent.holders])
 
@@ -144,7 +144,7 @@ class Market:
     def _add_slots(self) -> None:
         old = len(self.programs)
         new = max(2 * old, 64)
-        self.tables.grow(new, "accounts", "order", "vacant", "rich")
+        self.tables.grow(new, "accounts", "order", "vacant", "rich", "fertile")
         self.tables.grow(2 * HOLDERS * new, "rights")
         self.programs += [None] * (new - old)
         self._codes += [b""] * (new - old)

@@ -145,7 +145,18 @@ def census(books: Books, _: int) -> int:
         if not agent.newborn and may_breed(books, agent):
             books.rich[floor.rich] = order[place]
             floor.rich += 1
+    list_fertile(books)
     return floor.population
+
+
+@kernel
+def list_fertile(books: Books) -> int:
+    floor = books.floor[0]
+    floor.fertile = 0
+    for place in range(floor.rich):
+        books.fertile[floor.fertile] = books.rich[place]
+        floor.fertile += may_breed(books, books.accounts[books.rich[place]])
+    return floor.fertile
 
 
 @kernel

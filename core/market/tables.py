@@ -21,7 +21,8 @@ class Tables:
         """Another learner's `kind` of books has all these tables, and `more`: by name, each one's type."""
         self._kind, self.shape = kind, (kind, tuple(more.items()))
         cells = dict.fromkeys(("code", "state", "trial", "leading"), (np.int32, 0))
-        slots = dict.fromkeys(("order", "vacant", "rich", "rights", "keys", "buyers", "seen"), (np.int64, 0))
+        lists = "order", "vacant", "rich", "fertile", "rights", "keys", "buyers", "seen"
+        slots = dict.fromkeys(lists, (np.int64, 0))
         shapes: dict[str, tuple[Any, int]] = {
             "floor": (Floor, 1),
             "ledger": (Ledger, 1),
@@ -35,7 +36,7 @@ class Tables:
         self._arrays: dict[str, NDArray[Any]] = {
             name: np.zeros(rows, kind) for name, (kind, rows) in shapes.items()
         }
-        self.grow(1, "accounts", "order", "vacant", "rich")
+        self.grow(1, "accounts", "order", "vacant", "rich", "fertile")
 
     def fill(self, name: str, values: Any) -> None:
         self.grow(len(values), name)

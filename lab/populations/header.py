@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import attrs
+
 from hayek.core.errors import Faults, HayekError
 from hayek.lab.populations.envelope import Line, split_setting
 from hayek.lab.populations.layout import FORMAT
@@ -29,7 +31,15 @@ def read_header(lines: list[Line], spoken: Iterable[str], faults: Faults) -> Set
 
     languages = [*names["language"], *(name for name in spoken if name in installed().names("language"))]
     world, learner = [*names["world"], DEFAULT_WORLD][0], [*names["learner"], DEFAULT_LEARNER][0]
-    return _with_options(Settings.of(world, languages, learner), known, faults)
+    return _with_options(_unwritten(Settings.of(world, languages, learner)), known, faults)
+
+
+def _unwritten(settings: Settings) -> Settings:
+    for section, options in settings.sections.items():
+        for field in attrs.fields(type(options)):
+            if field.metadata.get("unwritten") is not None and getattr(options, field.name) == field.default:
+                settings = settings.changing(section, {field.name: field.metadata["unwritten"]})
+    return settings
 
 
 def _with_options(settings: Settings, lines: list[Line], faults: Faults) -> Settings:

@@ -11,7 +11,8 @@ from hayek.core.state import SPENT, State
 from hayek.core.world import World
 
 ROUNDS = 12  # each plays a few instances of every size
-PERFECT_ROUNDS = 150  # a population with no failure yet plays on, to tell it from a nearly perfect one
+MAX_ROUNDS = 150
+FAILURES = 8  # until it has failed this much, a population plays on, to tell it from a nearly perfect one
 
 
 @frozen
@@ -37,7 +38,7 @@ def validate(
     results: dict[int, list[float]] = {size: [] for size in sizes}
     actions = []
     ends: dict[bytes, State] = {}  # a frozen policy would play an instance the same way again
-    for played in range(1, PERFECT_ROUNDS + 1):
+    for played in range(1, MAX_ROUNDS + 1):
         hopeless = 0
         for size, outcomes in results.items():
             rng = Random(f"validation {seed} {size} {played}")
@@ -53,6 +54,6 @@ def validate(
                 break
         score = Score({str(size): fmean(seen or [0]) for size, seen in results.items()}, fmean(actions))
         beaten = score.mean == 0 or score.mean + 0.25 / played < rival
-        if beaten or (played >= ROUNDS and score.mean < 1):
+        if beaten or (played >= ROUNDS and (1 - score.mean) * played * len(sizes) >= FAILURES):
             break
     return score

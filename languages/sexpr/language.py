@@ -30,6 +30,8 @@ class SExpressions(Language[AnyProgram]):
     Options = SExpressionOptions
     options: SExpressionOptions
     presets = {"paper": PAPER}
+    # What goes wrong only in large instances must be met in training, and those are dear.
+    suits = {"reach": 4, "skew": 3, "idle": 3000}
     grammar = grammar("sexpr")
     kernel = staticmethod(machine.run)
 

@@ -31,6 +31,9 @@ class SExpressionOptions:
     invert: float = setting(
         0.5, "The share of mutations of actions that use the world's inverses, if it has any.", high=1
     )
+    splice: float = setting(
+        0.5, "The share of other mutations of actions that repeat, cut or borrow a run of steps.", high=1
+    )
     simplify_births: bool = setting(True, "Simplify each child.")
 
 
@@ -43,5 +46,6 @@ PAPER: dict[str, Value] = {
     "graft": 0.0,
     "tilt": 0.0,
     "invert": 0.0,
+    "splice": 0.0,
     "simplify_births": False,
 }

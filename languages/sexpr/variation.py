@@ -26,6 +26,7 @@ from hayek.languages.sexpr.tree import (
 Donor = Callable[[], Program]
 
 FRACTIONS = (-0.5, -0.25, 0.25, 0.5)
+MAX_REPEATS = 8
 DRAWS = 10  # tries at drawing a node of one type
 
 
@@ -51,8 +52,12 @@ class Breeder:
             again = random() < options.mutate_again
         while again:
             if random() < options.action_share:
-                inverts = self._invert and random() < self._invert
-                act = self._rearrange(act, rng, donor) if inverts else self._vary(act, rng, donor)
+                if self._invert and random() < self._invert:
+                    act = self._rearrange(act, rng, donor)
+                elif options.splice and random() < options.splice:
+                    act = self._splice(act, rng, donor)
+                else:
+                    act = self._vary(act, rng, donor)
             elif is_constant(bid) and random() < options.nudge:
                 # With whole numbers alone, no child can outbid 0 and still profit from a reward of 1.
                 bid = real(bid.value + rng.choice(FRACTIONS))
@@ -91,6 +96,24 @@ class Breeder:
         return self._within_limits(
             act, Node(DO, self._inverter.vary(act.args, rng, lambda: donor().act.args))
         )
+
+    def _splice(self, act: Node, rng: Random, donor: Donor) -> Node:
+        """There is no loop over actions, so only repeats can make a long and regular plan."""
+        steps, choice = act.args, rng.random()
+        start = int(rng.random() * len(steps))
+        stop = _end_of_run(start, len(steps), rng, 0.7)
+        if choice < 0.35:
+            steps = steps[:stop] + steps[start:stop] * _end_of_run(0, MAX_REPEATS, rng) + steps[stop:]
+        elif choice < 0.45:
+            steps = steps[:start] if rng.random() < 0.5 else steps[stop:]
+        elif choice < 0.65:
+            steps = steps[:start] + steps[stop:]
+        elif choice < 0.8:
+            steps += donor().act.args
+        else:
+            other = donor().act.args
+            steps = steps[:start] + other[int(rng.random() * len(other)) :]
+        return self._within_limits(act, plan(self._build(DO, steps)))
 
     def _within_limits(self, root: Node, edited: Node) -> Node:
         fits = edited.size <= max(self._options.max_nodes, root.size) and edited.depth <= MAX_DEPTH

@@ -102,7 +102,9 @@ def choose(mind: Any, memory: int, moves: int, temperature: float, dice: int) ->
 
 
 @kernel
-def act(call: Call, tick: Primitive, recall: Perceive, moves: int, mind: Any, life: Life, state: Cells) -> None:
+def act(
+    call: Call, tick: Primitive, recall: Perceive, moves: int, mind: Any, life: Life, state: Cells
+) -> None:
     nature, move = mind.nature[0], onward(mind.moves, life.move * LOG_ENTRY)
     if nature.pasts > 1:
         life.past = (life.past * nature.steps + life.move + moves * recall(state)) % nature.pasts

@@ -51,7 +51,7 @@ class Envelope(Pupil):
     name = "maxexpr"
     Options = EnvelopeOptions
     options: EnvelopeOptions
-    suits = {"action_share": 0, "swap_tree": 0}
+    suits = {"action_share": 0, "swap_tree": 0, "reach": 1.2, "skew": 1}
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         self.language = _bidding_language(setup)

@@ -44,7 +44,7 @@ class ClimbingOptions(SearchOptions):
 class ProgramSearch(Pupil):
     """Each instance is one program on one case. The first program is the last generation's best."""
 
-    suits = {"action_share": 1, "swap_tree": 0, "max_nodes": 300}
+    suits = {"action_share": 1, "swap_tree": 0, "max_nodes": 300, "splice": 0, "reach": 1.2, "skew": 1}
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         self.language = sole_language(setup, self.name)

@@ -72,6 +72,7 @@ class Rubik(World):
         "action_share": 0.99,
         "swap_tree": 0,
         "invert": 0.9,
+        "splice": 0,
         "max_firings": 1,
         "max_moves": 24,
     }

@@ -80,6 +80,7 @@ class RushHour(World):
         "swap_tree": 0.05,
         "tilt": 0.5,
         "invert": 0.8,
+        "splice": 0,
         "max_firings": 12,
     }
     caveat = "these are the cards that it trained on, whole at the largest size; `solve` plays other puzzles"
