@@ -1,5 +1,6 @@
 """What the learners here share: a market to play in, the economy's curriculum, and their counts."""
 
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -8,10 +9,11 @@ import attrs
 from hayek.core.curriculum import course_for
 from hayek.core.errors import HayekError
 from hayek.core.language import Language
-from hayek.core.learner import WORK_PER_INSTANCE, Learner, Setup, restore_rng
+from hayek.core.learner import WORK_PER_INSTANCE, Learner, Policy, Setup, restore_rng
 from hayek.core.market.market import Market
 from hayek.core.population import Agent, Population
-from hayek.core.state import SOLVED, STATUS
+from hayek.core.state import SOLVED, STATUS, State
+from hayek.core.vocabulary import Use
 
 
 class Pupil(Learner):
@@ -49,6 +51,22 @@ class Pupil(Learner):
         self.course.restore(memory["course"])
         self.work, self._played, self._solved = memory["counts"]
         self.market.floor.work = self.work
+
+
+class Player(Policy):
+    """`episode(dice)` plays the instance that is open in `market`."""
+
+    def __init__(self, market: Market, population: Population, episode: Callable[[int], object]) -> None:
+        self._market, self._episode, self.work = market, episode, 0
+        market.scene = population.scene
+
+    def play(self, instance: State, moves: list[Use] | None = None) -> State:
+        self._market.open(instance, logged=moves is not None)
+        self._episode(0)
+        if moves is not None:
+            moves += self._market.take_moves()
+        self.work = self._market.floor.work
+        return self._market.state()
 
 
 def sole_language(setup: Setup, learner: str) -> Language[Any]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from hayek.core.course import Lesson
 from hayek.core.economy.rules import Rules
+from hayek.core.options import describes
 from hayek.core.state import SIZE
 from hayek.core.world import World
 
@@ -20,7 +21,7 @@ SECURE_LEVEL = 6  # below it, an economy needs more rewards, not fewer
 class Failures:
     def __init__(self, world: World, rules: Rules) -> None:
         self._share, self._all_sizes = rules.replay, rules.replay_sizes == "all"
-        self._world = repr(world.options)
+        self._world = world
         self._lessons: deque[Lesson] = deque(maxlen=KEPT if rules.replay else 0)
 
     def add(self, lesson: Lesson, level: int) -> None:
@@ -36,13 +37,13 @@ class Failures:
 
     def memory(self) -> dict[str, Any]:
         return {
-            "world": self._world,
+            "world": repr(self._world.options),
             "topics": [lesson.topic for lesson in self._lessons],
             "instances": [lesson.instance.tolist() for lesson in self._lessons],
         }
 
     def restore(self, memory: dict[str, Any]) -> None:
-        if self._world.startswith(memory["world"].removesuffix(")")):  # it may have gained options since
+        if describes(memory["world"], self._world.options):
             instances = [array("i", cells) for cells in memory["instances"]]
             topics = memory.get("topics", [instance[SIZE] for instance in instances])
             self._lessons.extend(map(Lesson, topics, instances))

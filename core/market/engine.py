@@ -26,6 +26,7 @@ class Engine:
 
     def __init__(self, setup: Setup, tables: Tables, programs: Sequence[Any]) -> None:
         self._setup, self._tables, self._programs = setup, tables, programs
+        self._tick = setup.world.tick or still
 
     @cached_property
     def trade(self) -> Step:
@@ -35,10 +36,12 @@ class Engine:
         """Binds a kernel that runs programs."""
         world, languages = self._setup.world, self._setup.languages
         runs = tuple(language.kernel or plain_kernel(language, self._programs) for language in languages)
-        return self.bind(
-            linker(runs, world.vocabulary, world.tick or still),
-            all(language.kernel for language in languages),
-        )
+        compilable = all(language.kernel for language in languages)
+        return self.bind(_linked(linker, runs, world.vocabulary, self._tick), compilable)
+
+    def link_world(self, linker: Callable[[Vocabulary, Primitive], Body]) -> Step:
+        """Binds a kernel that runs no programs."""
+        return self.bind(_linked(linker, self._setup.world.vocabulary, self._tick))
 
     @cached_property
     def settle(self) -> Step:
@@ -57,6 +60,10 @@ class Engine:
 
 
 @lru_cache(LINKS_KEPT)
+def _linked(linker: Callable[..., Body], *parts: Any) -> Body:
+    return linker(*parts)
+
+
 def _trading(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> Body:
     run = link_languages(runs, link_world(vocabulary))
     return kernel(lambda books, count: auction.trade(run, tick, books, count))

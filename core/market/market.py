@@ -1,6 +1,5 @@
 """The one place where programs play an instance."""
 
-import ctypes
 import struct
 from array import array
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from hayek.core.errors import HayekError
 from hayek.core.kernels.linking import LOG_ENTRY
 from hayek.core.kernels.primitives import copy
+from hayek.core.language import Language
 from hayek.core.learner import Setup
 from hayek.core.market.books import COMPUTED, NOBODY, UNPRICED, Account
 from hayek.core.market.engine import Engine
@@ -45,8 +45,9 @@ class Market:
         self.engine = Engine(setup, self.tables, self.programs)
         self._codes: list[bytes] = []  # by slot
         self._code_end = 0
+        self._blanks = [_blank(*entry) for entry in enumerate(setup.languages)]
         self._notes: dict[int, Notes] = {}  # by id
-        self._length = 0
+        self.length = 0  # of the open instance
         self.scene: tuple[int, ...] = ()
 
     # Agents
@@ -67,12 +68,9 @@ class Market:
         books.order[floor.population] = slot
         floor.population += 1
 
+        books.accounts[slot] = self._blanks[language]  # type: ignore[index]
         account = books.accounts[slot]
-        ctypes.memset(ctypes.addressof(account), 0, ctypes.sizeof(account))
-        account.language, account.start, account.parent_slot = language, self._store(code), NOBODY
-        account.creates = creates
-        account.price = UNPRICED if tongue.fixed_bids else COMPUTED
-        account.record_after_raise, account.record_after_stall = FRESH_RECORD
+        account.start, account.creates = self._store(code), creates
         return account
 
     def dismiss(self, place: int) -> None:
@@ -172,7 +170,7 @@ class Market:
         """Puts an instance up for auction. `engine.trade` then plays it."""
         floor, tables = self.floor, self.tables
         instance = self.world.staged(instance, self.scene) if self.scene else instance
-        self._length = length = len(instance)
+        self.length = length = len(instance)
         room = length + LOG_ENTRY * (instance[LIMIT] + UNCOUNTED_MOVES) if logged else length
         seen = 2 << instance[AUCTIONS].bit_length()
         if room > tables.arrays.state.size:
@@ -201,7 +199,7 @@ class Market:
             self.scene = self.world.scene(self.state())
 
     def state(self) -> State:
-        state = array("i", self.tables.arrays.state[: self._length].tobytes())
+        state = array("i", self.tables.arrays.state[: self.length].tobytes())
         state[LOG] = state[LOG_END] = 0
         return state
 
@@ -210,9 +208,16 @@ class Market:
         state = self.tables.books.state
         if state[LOG] >= state[LOG_END]:
             raise HayekError(f"a plan took over {UNCOUNTED_MOVES} uncounted actions, too many to list")
-        entries = self.tables.arrays.state[self._length : state[LOG]].reshape(-1, LOG_ENTRY).tolist()
-        state[LOG] = self._length
+        entries = self.tables.arrays.state[self.length : state[LOG]].reshape(-1, LOG_ENTRY).tolist()
+        state[LOG] = self.length
         return [self.world.vocabulary.use(*entry) for entry in entries]
+
+
+def _blank(number: int, language: Language[Any]) -> Account:
+    account = Account(language=number, parent_slot=NOBODY)
+    account.price = UNPRICED if language.fixed_bids else COMPUTED
+    account.record_after_raise, account.record_after_stall = FRESH_RECORD
+    return account
 
 
 _COPIED = ("id", "wealth", "stake", "parent", "source", "born", "wins", "newborn", "pinned", "merged")

@@ -1,6 +1,7 @@
 """Takes what a person changed in a run's files into its checkpoint."""
 
 import logging
+from functools import cache
 from itertools import count
 
 import attrs
@@ -35,6 +36,7 @@ def adopt_edits(folder: Folder) -> None:
     for snapshot in edited.values():
         settings = _agreeing(settings, snapshot)
 
+    @cache
     def restated(text: str) -> str:
         source = f"the population saved in {folder.path}"
         return write_population(read_population(text, source, Snapshot.empty(settings)))

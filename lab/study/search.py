@@ -94,11 +94,11 @@ class Search:
     ) -> Iterator[Agent]:
         language, tried = self.snapshot.setup.language(agent.language), 0
         parts = [] if agent.pinned else list(language.parts(agent.program))
+        words = len(language.format(agent.program).split())
         while tried < len(parts) and not stop():
             lesser = rewritten(agent, language.simplify(parts[tried]))
-            words = [len(language.format(each.program).split()) for each in (lesser, agent)]
-            if words[0] < words[1] and good(lesser):
-                agent, parts = lesser, list(language.parts(lesser.program))
+            if (fewer := len(language.format(lesser.program).split())) < words and good(lesser):
+                agent, parts, words = lesser, list(language.parts(lesser.program)), fewer
                 yield agent
             else:
                 tried += 1

@@ -4,7 +4,6 @@ import math
 import operator
 from collections.abc import Callable
 
-from hayek.core.vocabulary import Action
 from hayek.languages.sexpr.tree import (
     DO,
     FALSE,
@@ -58,8 +57,7 @@ def _sequence(op: Operator, args: Args) -> Node:
     node = flatten(op, args)
     if node.op is DO:
         for place, step in enumerate(node.args[:-1]):
-            word = step.op.word
-            if isinstance(word, Action) and word.final and _predictable(*node.args[place + 1 :]):
+            if step.op.final and _predictable(*node.args[place + 1 :]):
                 return flatten(op, node.args[: place + 1])
     return node
 

@@ -25,6 +25,7 @@ class Lexicon:
                 tuple(map(self._type, word.takes)),
                 word,
                 number,
+                final=isinstance(word, Action) and word.final,
             )
             for number, word in enumerate(vocabulary.words)
         ]

@@ -28,6 +28,7 @@ class Operator:
     #: For a sense or an action: the world's word, and its number.
     word: Action | Sense | None = None
     number: int = -1
+    final: bool = False
     #: For constants of a finite type: their names.
     names: tuple[str, ...] = ()
     adds: int = 0

@@ -1,29 +1,29 @@
 """Sets agents' tables up for their lives, and reads back what they would tell their children."""
 
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hayek.core.kernels.linking import still
 from hayek.core.kernels.records import view
 from hayek.core.learner import Policy, Setup
 from hayek.core.market.market import Bidding, Market
 from hayek.core.market.tables import Tables
-from hayek.core.population import Population
-from hayek.core.state import POINTS, State
-from hayek.core.vocabulary import Use
+from hayek.core.population import Agent, Population
+from hayek.core.state import POINTS
 from hayek.learners.parenting.life import FAINT, LOTS, NOISES, Life, Mind, Nature, link_life
 from hayek.learners.parenting.memories import Memories
 from hayek.learners.parenting.options import weights
+from hayek.learners.pupil import Player
 
 WORK_PER_ROUND = 4
 COHORT = 5  # agents that live in step: more would not fit the processor's cache
 
 
 class Body:
-    def __init__(self, setup: Setup, memories: Memories, scene: tuple[int, ...]) -> None:
-        world, options, moves = setup.world, setup.options, setup.world.vocabulary.moves
+    def __init__(self, setup: Setup, memories: Memories) -> None:
+        options, moves = setup.options, setup.world.vocabulary.moves
         reals = dict.fromkeys(("noise", "values"), np.float64)
         letters = dict.fromkeys(("heritage", "advice"), np.uint8)
         counts = dict.fromkeys(("moves", "tried", "earned"), np.int32)
@@ -34,8 +34,7 @@ class Body:
         tables.grow(COHORT * memories.count * len(moves), "values", "tried", "earned")
         tables.fill("moves", np.ravel([move.encoded for move in moves]))
         self.market = Market(setup, Bidding(), tables)
-        self.market.scene = scene
-        self._live = self.market.engine.bind(link_life(world.vocabulary, world.tick or still))
+        self._live = self.market.engine.link_world(link_life)
         tables.fill("noise", np.random.default_rng(0).gumbel(size=NOISES + len(moves)))
 
         nature, (genes, learner, parents) = view(tables.arrays.nature)[0], weights(options.delta)
@@ -49,12 +48,9 @@ class Body:
         nature.learning_rate, nature.discount = options.learning_rate, options.discount
         nature.cooling = options.cooling
 
-    def live(
-        self, heritage: NDArray[np.uint8], instance: State, dice: int, logged: bool = False
-    ) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
-        """Lets up to a cohort live one instance, and returns the points and the advice of each."""
-        market, count, length = self.market, len(heritage), len(instance)
-        market.open(instance, logged)
+    def live(self, heritage: NDArray[np.uint8], dice: int) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+        """Lets up to a cohort live the open instance, and returns the points and the advice of each."""
+        market, count, length = self.market, len(heritage), self.market.length
         market.tables.grow(count * length, "state")
         market.tables.fill("heritage", heritage.transpose(0, 2, 1).ravel())
         mind, floor = market.tables.arrays, market.floor
@@ -69,17 +65,18 @@ class Body:
         return states[:, POINTS].copy(), mind.advice.reshape(COHORT, -1)[:count].copy()
 
 
-class Generation(Policy):
+def generation(body: Body, population: Population) -> Policy:
     """The instance picks one agent to live it. That agent still learns as it goes, and then forgets."""
+    heritage = heritage_of(population.agents)
 
-    def __init__(self, body: Body, population: Population) -> None:
-        self._body, self._agents, self.work = body, population.agents, 0
+    def episode(_: int) -> None:
+        dice = zlib.crc32(body.market.state().tobytes())
+        body.live(heritage[dice % len(heritage)][None], dice)
 
-    def play(self, instance: State, moves: list[Use] | None = None) -> State:
-        dice, market = zlib.crc32(instance.tobytes()), self._body.market
-        heritage = np.frombuffer(b"".join(self._agents[dice % len(self._agents)].program), np.uint8)
-        self._body.live(heritage.reshape(1, 3, -1), instance, dice, logged=moves is not None)
-        if moves is not None:
-            moves += market.take_moves()
-        self.work = market.floor.work
-        return market.state()
+    return Player(body.market, population, episode)
+
+
+def heritage_of(agents: Sequence[Agent]) -> NDArray[np.uint8]:
+    """By agent: genes, mother's advice, father's."""
+    tables = b"".join(table for agent in agents for table in agent.program)
+    return np.frombuffer(tables, np.uint8).reshape(len(agents), 3, -1)

@@ -12,7 +12,7 @@ from hayek.core.errors import HayekError
 from hayek.core.learner import Policy, Setup
 from hayek.core.population import Agent, Population
 from hayek.core.state import SIZE
-from hayek.learners.parenting.body import COHORT, Body, Generation
+from hayek.learners.parenting.body import COHORT, Body, generation, heritage_of
 from hayek.learners.parenting.breeding import children, couples
 from hayek.learners.parenting.memories import Memories
 from hayek.learners.parenting.options import ParentingOptions
@@ -37,15 +37,13 @@ class Parenting(Pupil):
             raise HayekError(f"these agents' tables are for memory={own.length}, not {memories.length}")
         if setup.options.lifetime > setup.world.max_size:
             raise HayekError(f"lifetime may be up to {setup.world.max_size} in this world")
-        self._body = Body(setup, memories, start.scene)
+        self._body = Body(setup, memories)
         super().__init__(setup, seed, start, self._body.market)
-        tables = np.frombuffer(b"".join(table for agent in given for table in agent.program), np.uint8)
-        #: By agent: genes, mother's advice, father's.
-        self._heritage = np.resize(tables, (max(len(given), self.options.agents), 3, memories.count))
+        count = max(len(given), self.options.agents)
+        self._heritage = np.resize(heritage_of(given), (count, 3, memories.count))
         self._born_here = not start.agents
-        self._rates: deque[tuple[float, float]] = deque(
-            maxlen=self.options.tested
-        )  # each generation's best and mean
+        #: Each generation's best and mean.
+        self._rates: deque[tuple[float, float]] = deque(maxlen=self.options.tested)
         if memory:
             self.restore(memory)
             self._rates.extend(map(tuple, memory["rates"]))
@@ -55,8 +53,10 @@ class Parenting(Pupil):
         topic, instance = (
             (0, world.deal(options.lifetime, self.rng)) if options.lifetime else self.course.draw(self.rng)
         )
-        cohorts = np.split(self._heritage, range(COHORT, len(self._heritage), COHORT))
-        lives = [body.live(cohort, instance, self.rng.getrandbits(62)) for cohort in cohorts]
+        lives = []
+        for first in range(0, len(self._heritage), COHORT):
+            body.market.open(instance)
+            lives.append(body.live(self._heritage[first : first + COHORT], self.rng.getrandbits(62)))
         earnings, advice = map(np.concatenate, zip(*lives, strict=True))
         solved = self.count()
         if not options.lifetime:
@@ -86,8 +86,8 @@ class Parenting(Pupil):
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
         agents = population.agents or cls.untrained(setup, 1, "untrained").agents
-        body = Body(setup, _memories_of(setup, agents), population.scene)
-        return Generation(body, attrs.evolve(population, agents=agents))
+        body = Body(setup, _memories_of(setup, agents))
+        return generation(body, attrs.evolve(population, agents=agents))
 
     @classmethod
     def prepare(cls, setup: Setup) -> None:

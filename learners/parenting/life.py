@@ -2,14 +2,13 @@
 
 import math
 from collections import namedtuple
-from functools import lru_cache
 from typing import Any
 
 from hayek.core.kernels.linking import LOG_ENTRY, link_world
 from hayek.core.kernels.primitives import kernel, onward, scrambled
 from hayek.core.kernels.records import Record, record
 from hayek.core.market.books import Books
-from hayek.core.market.engine import LINKS_KEPT, Body
+from hayek.core.market.engine import Body
 from hayek.core.state import AUCTIONS, EXHAUSTED, MOVES, POINTS, RUNNING, STATUS, Cells
 from hayek.core.vocabulary import Call, Primitive, Vocabulary
 from hayek.learners.parenting.memories import Perceive, link_perception, remembered
@@ -49,8 +48,8 @@ class Life(Record):
     points: int  # before the latest round
 
 
-#: `heritage` is, by memory, the gene and each parent's advice; `advice` is the agent's own. The last three are
-#: by memory and move: its Q-value, the round in which it was first tried, and the points earned before that.
+#: `heritage` is, by memory, the gene and each parent's advice; `advice` is the agent's own. The last three
+#: are by memory and move: its Q-value, the round of its first trial, and the points earned before that.
 _OWN = ("nature", "lives", "moves", "noise", "heritage", "advice", "values", "tried", "earned")
 Mind = namedtuple("Mind", Books._fields + _OWN)  # type: ignore[misc]
 
@@ -150,7 +149,6 @@ def advise(mind: Any, life: Life, points: int, moves: int, dice: int) -> None:
             mind.advice[memory], top = move if value > top else mind.advice[memory], max(top, value)
 
 
-@lru_cache(LINKS_KEPT)
 def link_life(vocabulary: Vocabulary, tick: Primitive) -> Body:
     call, moves = link_world(vocabulary), len(vocabulary.moves)
     perceive, recall = (

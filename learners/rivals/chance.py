@@ -1,15 +1,15 @@
 """The floor for every comparison."""
 
-from functools import cache
 from typing import Any
 
-from hayek.core.kernels.linking import link_world, still
+from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import kernel
 from hayek.core.learner import Learner, Policy, Setup
 from hayek.core.market.engine import Body
 from hayek.core.population import Population
 from hayek.core.vocabulary import Call, Primitive, Vocabulary
-from hayek.learners.rivals.lookahead import STUCK, Greedy, advance, begin, choose, open_slate, respond
+from hayek.learners.pupil import Player
+from hayek.learners.rivals.lookahead import STUCK, advance, begin, choose, open_slate, respond
 
 
 class RandomPolicy(Learner):
@@ -41,8 +41,8 @@ class RandomPolicy(Learner):
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
         market = open_slate(setup, span=1, revisits=True)
-        market.tables.arrays.dials["exploration"], market.scene = 1, population.scene
-        return Greedy(market, market.engine.bind(_linked(setup.world.vocabulary, setup.world.tick or still)))
+        market.tables.arrays.dials["exploration"] = 1
+        return Player(market, population, market.engine.link_world(_linked))
 
 
 @kernel
@@ -59,7 +59,6 @@ def wander(call: Call, tick: Primitive, slate: Any, dice: int) -> int:
     return 0
 
 
-@cache
 def _linked(vocabulary: Vocabulary, tick: Primitive) -> Body:
     call = link_world(vocabulary)
     return kernel(lambda slate, dice: wander(call, tick, slate, dice))

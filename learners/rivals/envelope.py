@@ -3,7 +3,6 @@
 An expression is a program's bid: its actions are all refused.
 """
 
-from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -15,17 +14,16 @@ from hayek.core.kernels.primitives import kernel
 from hayek.core.language import Language, Run
 from hayek.core.learner import WORK_PER_BIRTH, Policy, Setup
 from hayek.core.market.books import NOBODY
-from hayek.core.market.engine import LINKS_KEPT, Body
+from hayek.core.market.engine import Body
 from hayek.core.market.market import Market
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
 from hayek.core.state import POINTS, RUNNING, STATUS, Cells
 from hayek.core.vocabulary import Call, Primitive, Vocabulary
-from hayek.learners.pupil import Pupil, sole_language
+from hayek.learners.pupil import Player, Pupil, sole_language
 from hayek.learners.rivals.lookahead import (
     STUCK,
     Evaluate,
-    Greedy,
     LookaheadOptions,
     advance,
     begin,
@@ -102,7 +100,7 @@ class Envelope(Pupil):
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
         market = _seated(setup, population)
-        return Greedy(market, market.engine.link(_linked))
+        return Player(market, population, market.engine.link(_linked))
 
     @classmethod
     def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
@@ -121,7 +119,6 @@ def _bidding_language(setup: Setup) -> Language[Any]:
 def _seated(setup: Setup, population: Population) -> Market:
     language, market = _bidding_language(setup), open_slate(setup, setup.options.span, setup.options.revisits)
     market.load([agent for agent in population.agents if not language.creates(agent.program)])
-    market.scene = population.scene
     return market
 
 
@@ -156,7 +153,6 @@ def episode(call: Call, tick: Primitive, evaluate: Evaluate, slate: Any, dice: i
         judge, claim = dials.judge if slate.state[STATUS] == RUNNING else NOBODY, value - paid
 
 
-@lru_cache(LINKS_KEPT)
 def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> Body:
     (run,), call, actions = runs, link_world(vocabulary), len(vocabulary.actions)
 

@@ -12,7 +12,7 @@ from hayek.core.curriculum import Pace
 from hayek.core.learner import WORK_PER_BIRTH, Setup
 from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import Bidding
-from hayek.core.options import setting
+from hayek.core.options import describes, setting
 from hayek.core.population import Agent, Population
 from hayek.learners.pupil import Pupil, sole_language
 
@@ -58,7 +58,7 @@ class ProgramSearch(Pupil):
         self._programs = [*given[:1], *map(self.language.parse, memory["programs"][bool(given) :])]
         self._scores, self._turn = memory["scores"], memory["turn"]
         self._cases = [Lesson(topic, array("i", cells)) for topic, cells in memory["cases"]]
-        if memory["world"] != repr(setup.world.options):
+        if not describes(memory["world"], setup.world.options):
             self._begin(self._programs)
 
     @abstractmethod

@@ -13,16 +13,15 @@ from hayek.core.errors import HayekError
 from hayek.core.kernels.linking import LOG_ENTRY
 from hayek.core.kernels.primitives import copy, kernel, roll
 from hayek.core.kernels.records import Record, record
-from hayek.core.learner import Policy, Setup
+from hayek.core.learner import Setup
 from hayek.core.market.auction import LOTS, WORK_PER_PLAN, revisits
 from hayek.core.market.books import Books
-from hayek.core.market.engine import Step
 from hayek.core.market.market import Bidding, Market
 from hayek.core.market.tables import Tables
 from hayek.core.market.visits import digest, forget_visits, visit
 from hayek.core.options import setting
-from hayek.core.state import AUCTIONS, DICE, EXHAUSTED, LOG, MOVES, POINTS, RUNNING, SCENERY, STATUS, State
-from hayek.core.vocabulary import Call, Primitive, Use
+from hayek.core.state import AUCTIONS, DICE, EXHAUSTED, LOG, MOVES, POINTS, RUNNING, SCENERY, STATUS
+from hayek.core.vocabulary import Call, Primitive
 
 MAX_PLANS = 100_000
 STUCK = -1e300
@@ -75,21 +74,6 @@ def open_slate(setup: Setup, span: int, revisits: bool, kind: type[Market] = Mar
     tables.fill("plans", np.ravel(list(product(moves, repeat=span))))
     tables.arrays.dials["span"], tables.arrays.dials["plans"] = span, len(moves) ** span
     return kind(setup, Bidding(revisits or setup.world.revisits), tables)
-
-
-class Greedy(Policy):
-    """`episode(dice)` plays the instance that is open in `market`."""
-
-    def __init__(self, market: Market, episode: Step) -> None:
-        self._market, self._episode, self.work = market, episode, 0
-
-    def play(self, instance: State, moves: list[Use] | None = None) -> State:
-        self._market.open(instance, logged=moves is not None)
-        self._episode(0)
-        if moves is not None:
-            moves += self._market.take_moves()
-        self.work = self._market.floor.work
-        return self._market.state()
 
 
 @kernel

@@ -1,6 +1,5 @@
 """TD(lambda) with a neural evaluator. Values are shares of the instance's top reward."""
 
-from functools import cache
 from random import Random
 from typing import Any, cast
 
@@ -8,7 +7,7 @@ import attrs
 import numpy as np
 
 from hayek.core.errors import HayekError
-from hayek.core.kernels.linking import link_world, still
+from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import copy, kernel, reals
 from hayek.core.learner import Policy, Setup
 from hayek.core.market.engine import Body
@@ -17,10 +16,9 @@ from hayek.core.options import setting
 from hayek.core.population import Agent, Population
 from hayek.core.state import RUNNING, SCENERY, SIZE, STATUS, State
 from hayek.core.vocabulary import Call, Number, Primitive, Use, Vocabulary
-from hayek.learners.pupil import Pupil
+from hayek.learners.pupil import Player, Pupil
 from hayek.learners.rivals.lookahead import (
     STUCK,
-    Greedy,
     LookaheadOptions,
     advance,
     begin,
@@ -55,7 +53,7 @@ class TemporalDifference(Pupil):
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         start = start if start.agents else attrs.evolve(start, agents=self.untrained(setup, 1, seed).agents)
         super().__init__(setup, seed, start, _wired(setup, start))
-        self._episode = self.market.engine.bind(_linked(setup.world.vocabulary, setup.world.tick or still))
+        self._episode = self.market.engine.link_world(_linked)
         self._dials = self.market.tables.arrays.dials
         self._dials["rate"], self._dials["decay"] = self.options.learning_rate, self.options.trace_decay
         if memory:
@@ -79,7 +77,7 @@ class TemporalDifference(Pupil):
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
         market = _wired(setup, population if population.agents else cls.untrained(setup, 1, "untrained"))
-        return Greedy(market, market.engine.bind(_linked(setup.world.vocabulary, setup.world.tick or still)))
+        return Player(market, population, market.engine.link_world(_linked))
 
     @classmethod
     def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
@@ -112,7 +110,7 @@ def _wired(setup: Setup, population: Population) -> Market:
     tables.fill("readings", entries)
     tables.fill("weights", np.ravel(weights))
     tables.grow(tables.arrays.weights.size, "traces")
-    dials, market.scene = tables.arrays.dials, population.scene
+    dials = tables.arrays.dials
     dials["readings"], dials["inputs"], dials["hidden"] = len(readings), row, len(weights[0])
     dials["discount"] = setup.options.discount
     return market
@@ -193,7 +191,6 @@ def episode(call: Call, tick: Primitive, slate: Any, dice: int) -> int:
     return 0
 
 
-@cache
 def _linked(vocabulary: Vocabulary, tick: Primitive) -> Body:
     call = link_world(vocabulary)
     return kernel(lambda slate, dice: episode(call, tick, slate, dice))

@@ -106,6 +106,20 @@ def test_ties_may_go_to_the_shortest_plan_or_against_a_closer():
     assert winners("learner economy closers_yield=true\n" + text) == [(2, 1), (1, 1)]
 
 
+def test_cautious_ties_go_to_the_shortest_plan_even_at_a_stall_and_last_to_a_closer():
+    text = agent("1 sexpr", "(done)", 1) + agent("2 sexpr", "(grab 2) (drop 3)", 1)
+    text += agent("3 sexpr", "(grab 2)", 1) + agent("4 sexpr", "(drop 1)", 1)
+    instance = "(aa)()(aa)()"
+    assert [w for w, _ in winners("learner economy ties=cautious\n" + text, instance)] == [3, 4, 3, 4, 1]
+    shortest = winners("learner economy ties=shortest closers_yield=true\n" + text, instance)
+    assert [w for w, _ in shortest][:2] == [3, 2]
+
+
+def test_a_file_that_names_no_rule_for_ties_goes_by_records_whatever_the_default():
+    assert "ties=record" in hayek.show(read_population(agent("1 sexpr", "(done)", 1)))
+    assert "ties=cautious" in hayek.show(hayek.train(instances=0))
+
+
 def test_a_plan_that_passes_the_limit_may_be_barred():
     text = agent("1 sexpr", "(grab 2) (drop 3) (grab 3) (drop 2) " * 3, 1)
     assert winners(text) == [(1, 1)]

@@ -7,7 +7,7 @@ from shell import cli, contents, refusal
 
 import hayek
 from hayek.lab.populations.reading import read_population
-from hayek.learners.parenting.body import COHORT
+from hayek.learners.parenting.body import COHORT, Body
 from hayek.learners.parenting.breeding import children, couples
 from hayek.learners.parenting.life import NOISES, boltzmann
 from hayek.learners.parenting.options import ParentingOptions
@@ -30,6 +30,17 @@ def family(genes, mother, father, delta):
     return f"world forage width=2 height=2 patches=1\nlearner parenting delta={delta}\nagent tables\n{table}"
 
 
+def small_body(delta):
+    setup = read_population(family("e", "e", "e", delta)).setup
+    return Body(setup, setup.languages[0].memories(1))
+
+
+def lives(delta, heritage):
+    body = small_body(delta)
+    body.market.open(body.market.world.read("1 0 rounds=99"))
+    return body.live(heritage, 1)
+
+
 @pytest.mark.parametrize("delta", ["1,0,0", "0,1,0", "0.7,0,0.3"])
 def test_it_learns_to_eat(delta):
     run = train(300, delta=delta)
@@ -44,23 +55,20 @@ def test_delta_picks_among_the_genes_and_the_two_parents():
 
 
 def test_a_parent_advises_the_move_after_which_it_ate_most():
-    body = read_population(family("e", "e", "e", "0.5,0,0.5")).policy._body
     east_then_stay = np.array([[4, 0] * 4, [2, 0] * 4, [2, 0] * 4], np.uint8)
-    _, (advice,) = body.live(east_then_stay[None], body.market.world.read("1 0 rounds=99"), 1)
+    _, (advice,) = lives("0.5,0,0.5", east_then_stay[None])
     assert advice[1] == 0
 
 
 def test_agents_that_live_in_step_fare_as_each_would_alone():
-    body = read_population(family("e", "e", "e", "1,0,0")).policy._body
     cohort = np.random.default_rng(0).integers(5, size=(COHORT, 3, 8), dtype=np.uint8)
-    instance = body.market.world.read("1 0 rounds=99")
-    points = body.live(cohort, instance, 1)[0].tolist()
-    assert points == [body.live(own[None], instance, 1)[0][0] for own in cohort]
+    points = lives("1,0,0", cohort)[0].tolist()
+    assert points == [lives("1,0,0", own[None])[0][0] for own in cohort]
     assert len(set(points)) > 1
 
 
 def test_exploration_follows_boltzmanns_distribution():
-    mind = read_population(family("e", "e", "e", "0,1,0")).policy._body.market.tables.books
+    mind = small_body("0,1,0").market.tables.books
     for move, value in enumerate([0, 1, 2, 0, -9]):
         mind.values[move] = value
     counts = np.bincount([boltzmann(mind, 0, 5, 2.0, noise) for noise in range(NOISES)], minlength=5)
