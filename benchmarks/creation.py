@@ -11,6 +11,7 @@ from typing import NamedTuple
 import click
 
 import hayek
+from benchmarks.populations import RECORDS
 from hayek.cli.output import print_table
 from hayek.core.economy.rules import CREATORS
 from hayek.lab.populations.reading import read_population
@@ -33,7 +34,7 @@ class Stage(NamedTuple):
 
 def stages(arm: str, seed: int, cpu_seconds: float) -> list[Stage]:
     """The best population so far, about once a second."""
-    start = hayek.Snapshot.empty(Settings.of().revised({**ARMS[arm], "seed": seed}))
+    start = hayek.Snapshot.empty(Settings.of().revised({**RECORDS, **ARMS[arm], "seed": seed}))
     history = History(0, write_population(start), write_population(start))
     start.settings.learner.prepare(start.setup)
     attempt, end, reached = Attempt(start, history), process_time() + cpu_seconds, []

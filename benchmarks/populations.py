@@ -8,6 +8,8 @@ import attrs
 import hayek
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+#: The fourth step of examples/experiments/ablation.toml.
+RECORDS = {"ties": "record", "splice": 0, "reach": 1.2, "skew": 1, "idle": 0}
 
 
 def evolved(language: str, count: int) -> hayek.Snapshot:

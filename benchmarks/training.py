@@ -14,7 +14,7 @@ import click
 
 import hayek
 from benchmarks.bidding import ours, solvent
-from benchmarks.populations import EXAMPLES, evolved, repeated
+from benchmarks.populations import EXAMPLES, RECORDS, evolved, repeated
 from hayek.cli.output import print_table
 from hayek.core.economy.learner import Economy
 
@@ -25,8 +25,7 @@ CROWD = range(400, 601)
 # Each side's name for the same rules. Instances a second mean nothing unless the instances are alike.
 RECIPE = "WFORV=0 STACKARG=1 WSEQ=4 PX=.15 PROBE=.3 SIMP=1 HW=20 SECOND=3 MAXS=100 PSWAP=.2 PACT=.9 NOREP=1"
 RECIPE += " TIE=5 LR=.03 VB=1"
-SAME_RULES = {"ties": "record", "reach": 1.2, "skew": 1, "idle": 0, "splice": 0, "replay": 0}
-SAME_RULES |= {"quiet_share": 0.3, "action_share": 0.9, "patience": 0}
+SAME_RULES = RECORDS | {"replay": 0, "quiet_share": 0.3, "action_share": 0.9, "patience": 0}
 
 
 class Moment(NamedTuple):

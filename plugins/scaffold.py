@@ -2,11 +2,13 @@
 
 import os
 import re
+import shutil
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 from hayek.core.errors import HayekError, quoted, unknown
+from hayek.core.files import write_text
 from hayek.plugins.registry import NAME, installed
 
 KINDS = ("language", "world")
@@ -43,7 +45,11 @@ def new(kind: str, name: str, parent: str | os.PathLike[str] = ".") -> Path:
         f"tests/test_{module}.py": "test.py",
     }
     (folder / "tests").mkdir(parents=True)
-    for target, source in layout.items():
-        template = files("hayek.plugins").joinpath("templates", f"{source}.template").read_text("utf-8")
-        (folder / target).write_text(Template(template).substitute(values), "utf-8")
+    try:
+        for target, source in layout.items():
+            template = files("hayek.plugins").joinpath("templates", f"{source}.template").read_text("utf-8")
+            write_text(folder / target, Template(template).substitute(values))
+    except HayekError:
+        shutil.rmtree(folder)  # half a package would bar the next try
+        raise
     return folder

@@ -1,8 +1,11 @@
 """Turns a kernel into machine code, cached on disk. The only module that imports numba."""
 
+import logging
 import operator
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from pickle import UnpicklingError
 from types import FunctionType
 from typing import Any
 
@@ -16,6 +19,8 @@ from hayek.core.kernels import primitives
 from hayek.core.kernels.fingerprint import Fingerprint
 
 Entry = Callable[[Any, int], int]
+
+log = logging.getLogger(__name__)
 
 BODY: Entry  # bound for each copy of `_entry`
 _entries: dict[tuple[str, object], Entry] = {}
@@ -38,10 +43,23 @@ def compile_kernel(body: Entry, arrays: Any) -> Entry:
         entry = FunctionType(_entry.__code__, {**globals(), "BODY": body})
         entry.__qualname__ = f"kernel_{fingerprint}"  # numba names the cache file after this
         try:
-            _entries[key] = njit(cache=True, error_model="numpy")(entry).compile((key[1], types.int64))
+            _entries[key] = _compile(entry, (key[1], types.int64))
         except NumbaError as error:
             raise HayekError(_explain(error)) from error
     return _entries[key]
+
+
+def _compile(entry: Entry, signature: Any) -> Any:
+    try:
+        cached = njit(cache=True, error_model="numpy")(entry)
+        with suppress(EOFError, UnpicklingError):
+            return cached.compile(signature)
+        cached.recompile()  # empties a cache that a power cut has damaged
+        return cached.compile(signature)
+    except (OSError, RuntimeError) as error:  # the second if no folder at all can be written
+        log.warning("compiled code cannot be kept for next time; set NUMBA_CACHE_DIR to a folder with room")
+        log.warning("  the cause: %s", error)
+        return njit(error_model="numpy")(entry).compile(signature)
 
 
 def _entry(arrays: Any, number: int) -> Any:

@@ -36,6 +36,16 @@ def test_a_failure_at_any_write_leaves_a_run_that_resumes_to_the_same_bytes(monk
         assert not Path(f"run{failing}", "edits").exists()
 
 
+def test_a_new_plugin_on_a_full_disk_leaves_nothing_in_the_way(monkeypatch):
+    def fsync(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fsync)
+        assert "No space left" in refusal("new", "language", "mine")
+    assert (hayek.new("language", "mine") / "pyproject.toml").exists()
+
+
 def test_kill_9_leaves_a_run_that_resumes_to_the_same_bytes():
     hayek.train(language="post", instances=40_000, out="whole")
     process = start("train", "--language", "post", "--instances", 40_000, "--out", "killed")

@@ -1,12 +1,15 @@
 import threading
+from itertools import count
 
 import pandas
 import pytest
+from samples import EXAMPLES
 from shell import contents
 
 import hayek
 from hayek.lab.training.budget import Budget
 from hayek.lab.training.life import Life
+from hayek.lab.training.validation import validate
 
 
 @pytest.mark.parametrize("language", ["sexpr", "post", "production"])
@@ -53,6 +56,20 @@ def test_a_stalled_economy_is_restarted_and_the_best_is_kept():
     assert table.restarts.max() >= 2
     assert table.best.is_monotonic_increasing
     assert run.score.mean == pytest.approx(table.validation.max())
+
+
+def test_validation_plays_on_while_failures_are_few():
+    def rounds(every):
+        world, plays = hayek.load(EXAMPLES / "post.hayek").setup.world, count(1)
+
+        class Lapsing:
+            def play(self, instance):
+                instance[0] = hayek.SOLVED if next(plays) % every else hayek.FAILED
+                return instance
+
+        return len(list(validate(world, [100], Lapsing(), 0, 0)))
+
+    assert [rounds(every) for every in (2, 10, 1000)] == [16, 80, 150]
 
 
 def test_a_collapse_or_old_age_ends_a_life_sooner_than_a_plateau():

@@ -144,3 +144,17 @@ def test_an_action_that_tells_is_also_a_test():
     text = "(act (if (and (not (move 1)) (push 1)) (move 0))) (bid (depth))"
     bid, board = outcome("sexpr", text, "oooooo ooBooo AABooo oooooo oooooo oooooo", world="rushhour")
     assert (bid, board[:18]) == (1, "ooBoooooBoooAAoooo")
+
+
+def test_splicing_repeats_cuts_and_borrows_runs_of_steps():
+    vocabulary, rng = bench("sexpr").world.vocabulary, Random(0)
+    options = SExpressions.Options(splice=1, action_share=1, swap_tree=0, mutate_again=0)
+    language = SExpressions(vocabulary, options)
+    dig, place, lift = "(grab 2) (drop 3) ", "(grab 2) (drop 1) ", "(grab 1) "
+
+    def program(steps):
+        return language.parse(f"(act {steps}) (bid 1)")
+
+    parent, donor = program(dig + place), program(lift)
+    children = {language.mutate(parent, rng, lambda: donor) for _ in range(2000)}
+    assert {program(steps) for steps in (3 * dig + place, place, dig + place + lift, dig + lift)} <= children

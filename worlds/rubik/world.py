@@ -73,6 +73,8 @@ class Rubik(World):
         "swap_tree": 0,
         "invert": 0.9,
         "splice": 0,
+        "reach": 1.2,
+        "skew": 1,
         "max_firings": 1,
         "max_moves": 24,
     }
