@@ -6,22 +6,26 @@ from pathlib import Path
 import attrs
 
 import hayek
+from hayek.lab.populations.reading import read_population
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 #: The fourth step of examples/experiments/ablation.toml.
 RECORDS = {"ties": "record", "splice": 0, "reach": 1.2, "skew": 1, "idle": 0}
+BROODY = {"max_size": 20, "breeding": "steady", "stakes": "credit", "births": 20}
 
 
 def evolved(language: str, count: int) -> hayek.Snapshot:
     """Trains the example on, and gathers agents that outlived their first win, until it has `count`."""
     snapshot = hayek.load(EXAMPLES / f"{language}.hayek")
-    learner = snapshot.settings.learner(snapshot.setup, "benchmark", snapshot.population)
-    agents = {agent.program: agent for agent in snapshot.agents}
+    start = hayek.Snapshot.empty(snapshot.settings.revised(BROODY))
+    population = read_population(hayek.show(snapshot), "the example", start).population
+    learner = start.settings.learner(start.setup, "benchmark", population)
+    agents = {agent.program: agent for agent in population.agents}
     while len(agents) < count:
-        for _ in range(20):
+        for _ in range(200):
             learner.train()
         agents |= {agent.program: agent for agent in learner.population().agents if not agent.newborn}
-    return snapshot.with_agents(list(agents.values())[:count])
+    return start.holding(population).with_agents(list(agents.values())[:count])
 
 
 def repeated(snapshot: hayek.Snapshot, count: int) -> hayek.Snapshot:

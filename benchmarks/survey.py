@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from itertools import cycle
 from random import Random
 from time import process_time
 
@@ -23,9 +24,10 @@ def entrants() -> Iterator[tuple[str, list[str]]]:
 def microseconds_an_action(snapshot: hayek.Snapshot, size: int) -> str:
     policy, world, rng = snapshot.policy, snapshot.setup.world, Random(0)
     policy.play(world.deal(1, rng))
+    instances = cycle([world.deal(size, rng) for _ in range(20)])
     actions, began = 1, process_time()
     while process_time() - began < PLAY_SECONDS:
-        actions += policy.play(world.deal(size, rng))[SPENT]
+        actions += policy.play(next(instances))[SPENT]
     return f"{(process_time() - began) * 1e6 / actions:.3g}"
 
 

@@ -51,6 +51,7 @@ class Attempt:
         self._sizes = sizes or start.setup.world.sizes
         self._start, self._history, self._options = start, history, start.settings.training
         self._validation: Generator[None, None, None] | None = None
+        self._scored: tuple[tuple[Population, float], tuple[Score, int]] | None = None
         self._begin_life(self._read(history.population), history.memory)
 
     def advance(self, seconds: float, quota: float, actions: float = math.inf) -> Status:
@@ -122,9 +123,12 @@ class Attempt:
             self._begin_life(attrs.evolve(population, level=max(level, population.level)))
 
     def _score(self, population: Population, rival: float) -> Generator[None, None, tuple[Score, int]]:
-        policy = self._start.holding(population).policy
-        score = yield from validate(self._start.setup.world, self._sizes, policy, self._options.seed, rival)
-        return score, policy.work
+        """The first population is scored twice in a row: as the best so far, and as a life's first."""
+        if self._scored is None or self._scored[0] != (population, rival):
+            policy, world = self._start.holding(population).policy, self._start.setup.world
+            score = yield from validate(world, self._sizes, policy, self._options.seed, rival)
+            self._scored = (population, rival), (score, policy.work)
+        return self._scored[1]
 
     def _begin_life(self, population: Population, memory: Any = None) -> None:
         seed = f"training {self._options.seed} {self._history.number} {self._history.life.number}"

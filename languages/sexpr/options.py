@@ -28,6 +28,9 @@ class SExpressionOptions:
     tilt: float = setting(
         0.0, "The chance that a mutation of a bid adds a little of one sense to it.", high=1
     )
+    loop: float = setting(
+        0.0, "The chance that a mutation of a bid makes it a count, by looping over a test.", high=1
+    )
     invert: float = setting(
         0.5, "The share of mutations of actions that use the world's inverses, if it has any.", high=1
     )

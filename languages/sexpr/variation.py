@@ -10,12 +10,16 @@ from hayek.languages.sexpr.options import SExpressionOptions
 from hayek.languages.sexpr.tree import (
     ACTS,
     ADD,
+    BOOL,
+    DIVIDE,
     DO,
+    FOR,
     MAX_DEPTH,
     NOTHING,
     NUMBER,
     RANDOM,
     VOID,
+    H,
     Node,
     Program,
     is_constant,
@@ -58,6 +62,8 @@ class Breeder:
                     act = self._splice(act, rng, donor)
                 else:
                     act = self._vary(act, rng, donor)
+            elif options.loop and random() < options.loop:
+                bid = self._loop(bid, rng)
             elif is_constant(bid) and random() < options.nudge:
                 # With whole numbers alone, no child can outbid 0 and still profit from a reward of 1.
                 bid = real(bid.value + rng.choice(FRACTIONS))
@@ -114,6 +120,22 @@ class Breeder:
             other = donor().act.args
             steps = steps[:start] + other[int(rng.random() * len(other)) :]
         return self._within_limits(act, plan(self._build(DO, steps)))
+
+    def _loop(self, bid: Node, rng: Random) -> Node:
+        """Generalises a test of the bid's, or a new one: `h` takes one argument's place in one sense."""
+        test = _draw(bid, BOOL, rng) or self._gardener.grow(BOOL, 0, rng)
+        senses = (node.op for node in test.walk() if node.op.word)
+        places = [(op, place) for op in senses for place, kind in enumerate(op.takes) if kind == NUMBER]
+        if not places:
+            return bid
+        chosen = rng.choice(places)
+
+        def general(node: Node) -> Node:
+            args = [Node(H) if (node.op, at) == chosen else general(arg) for at, arg in enumerate(node.args)]
+            return self._build(node.op, tuple(args)) if args else node
+
+        count = self._build(FOR, (general(test),))
+        return self._within_limits(bid, self._build(DIVIDE, (count, real(rng.randint(1, 4)))))
 
     def _within_limits(self, root: Node, edited: Node) -> Node:
         fits = edited.size <= max(self._options.max_nodes, root.size) and edited.depth <= MAX_DEPTH

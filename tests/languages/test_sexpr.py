@@ -158,3 +158,11 @@ def test_splicing_repeats_cuts_and_borrows_runs_of_steps():
     parent, donor = program(dig + place), program(lift)
     children = {language.mutate(parent, rng, lambda: donor) for _ in range(2000)}
     assert {program(steps) for steps in (3 * dig + place, place, dig + place + lift, dig + lift)} <= children
+
+
+def test_a_loop_mutation_generalises_the_bids_own_test():
+    options = SExpressions.Options(loop=1, action_share=0, swap_tree=0, mutate_again=0)
+    language, rng = SExpressions(bench("sexpr").world.vocabulary, options), Random(0)
+    parent = language.parse("(act (done)) (bid (if (= (look 2 5) (look 3 5)) 1 2))")
+    children = {language.mutate(parent, rng, lambda: parent) for _ in range(200)}
+    assert language.parse("(act (done)) (bid (for (= (look 2 h) (look 3 h))))") in children

@@ -77,6 +77,7 @@ class Rubik(World):
         "skew": 1,
         "max_firings": 1,
         "max_moves": 24,
+        "hidden": 15,  # with so many senses, a larger network would not fit its file
     }
 
     def __init__(self, options: RubikOptions | None = None) -> None:
