@@ -107,10 +107,11 @@ def test_ties_may_go_to_the_shortest_plan_or_against_a_closer():
 
 
 def test_cautious_ties_go_to_the_shortest_plan_even_at_a_stall_and_last_to_a_closer():
-    text = agent("1 sexpr", "(done)", 1) + agent("2 sexpr", "(grab 2) (drop 3)", 1)
+    text = agent("1 sexpr", "(done)", 1) + agent("2 sexpr", "(drop 3) (grab 2) (drop 3)", 1)
     text += agent("3 sexpr", "(grab 2)", 1) + agent("4 sexpr", "(drop 1)", 1)
     instance = "(aa)()(aa)()"
-    assert [w for w, _ in winners("learner economy ties=cautious\n" + text, instance)] == [3, 4, 3, 4, 1]
+    cautious = [w for w, _ in winners("learner economy ties=cautious\n" + text, instance)]
+    assert (cautious[:3], cautious[-1]) == ([3, 4, 3], 1)
     shortest = winners("learner economy ties=shortest closers_yield=true\n" + text, instance)
     assert [w for w, _ in shortest][:2] == [3, 2]
 

@@ -10,7 +10,7 @@ POST, SEXPR = ("learner", "economy", "post"), ("learner", "economy", "sexpr")
 def test_each_language_of_a_mixed_market_has_the_terms_that_suit_it():
     mixed = Settings.of(languages=["sexpr", "post"])
     assert (mixed.sections[SEXPR].breeding, mixed.sections[POST].breeding) == ("rich", "steady")
-    assert mixed.setup().options.ties == "record"
+    assert mixed.setup().options.ties == "cautious"
     assert Settings.of(languages=["post"]).setup().options.ties == "oldest"
 
 

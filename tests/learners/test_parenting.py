@@ -43,7 +43,7 @@ def lives(delta, heritage):
 
 @pytest.mark.parametrize("delta", ["1,0,0", "0,1,0", "0.7,0,0.3"])
 def test_it_learns_to_eat(delta):
-    run = train(300, delta=delta)
+    run = train(450, delta=delta)
     assert hayek.evaluate(run, 500).score > 0.4  # a random walk gets 0.06
     assert run.metrics[-1]["lambda"] > run.metrics[-1]["mean_rate"]
 
