@@ -38,9 +38,6 @@ RANDOM_SHARE = 0.2  # of new expressions
 @attrs.frozen
 class EnvelopeOptions(LookaheadOptions):
     expressions: int = setting(30, "How many expressions the evaluator has.", low=2, high=10**4)
-    allowance: float = setting(
-        0.0, "By how much, in all, an expression may overestimate before it is replaced."
-    )
 
 
 class Envelope(Pupil):
@@ -79,11 +76,10 @@ class Envelope(Pupil):
             program = self.language.random(rng)
         child = market.admit(0, program)
         child.id = self._last_id = self._last_id + 1
-        child.wealth = self.options.allowance
         market.floor.work += WORK_PER_BIRTH
 
     def _cull(self) -> None:
-        """Wealth is what is left of the allowance. If none has overdrawn, the least used one makes room."""
+        """Those that have overestimated on the whole go. If none has, the least used one makes room."""
         accounts = self.market.accounts()
         leaving = [place for place, account in enumerate(accounts) if account.wealth < -1e-9]
         idlest = min(range(len(accounts)), key=lambda place: (accounts[place].wins, accounts[place].id))
