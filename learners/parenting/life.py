@@ -60,7 +60,7 @@ def live(
 ) -> int:
     """Plays every agent's state to its end.
 
-    They go in step, since each round waits on the one before, and the processor can overlap only strangers.
+    They go in step: one agent's rounds wait on each other, but the processor can overlap different agents'.
     """
     nature, lives = mind.nature[0], mind.lives
     temperature, length = nature.temperature, nature.length
