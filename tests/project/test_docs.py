@@ -53,7 +53,7 @@ def test_links_lead_somewhere(page):
     ):
         path = page.parent / target if target else page
         assert path.exists(), target
-        assert not heading or f"# {heading.replace('-', ' ')}\n" in path.read_text().lower()
+        assert not heading or f"# {heading.replace('-', ' ')}\n" in path.read_text().lower().replace("-", " ")
 
 
 def test_the_sample_file_and_the_sample_script_work():
