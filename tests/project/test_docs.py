@@ -53,7 +53,12 @@ def test_links_lead_somewhere(page):
     ):
         path = page.parent / target if target else page
         assert path.exists(), target
-        assert not heading or f"# {heading.replace('-', ' ')}\n" in path.read_text().lower().replace("-", " ")
+        assert not heading or heading in anchors(path)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text().lower(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
 def test_the_sample_file_and_the_sample_script_work():
