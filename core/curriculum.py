@@ -7,7 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from hayek.core.course import Course, Lesson
-from hayek.core.options import setting
+from hayek.core.options import Value, setting
 from hayek.core.world import World
 
 
@@ -25,6 +25,10 @@ class Pace:
     promote_next: float = setting(0.3, "... and success one size up is above this.", high=1)
     demote_at: float = setting(0.25, "The level falls when success at it is below this ...", high=1)
     demote_previous: float = setting(0.7, "... and success one size down is below this.", high=1)
+
+
+#: The paper's spread of sizes, for whoever must undo the wider one that suits a language.
+EVEN_SIZES: dict[str, Value] = {"reach": Pace().reach, "skew": Pace().skew}
 
 
 def course_for(world: World, pace: Pace, level: int) -> Course:

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from hayek.core.curriculum import Pace
+from hayek.core.curriculum import EVEN_SIZES, Pace
 from hayek.core.options import Value, setting
 
 
@@ -115,8 +115,7 @@ PAPER: dict[str, Value] = {
     "merge_after": 0,
     "replay": 0.0,
     "window": 100,
-    "reach": 1.2,
-    "skew": 1.0,
+    **EVEN_SIZES,
     "tax": 1e-6,
     "action_tax": 0.0,
     "breeding": "rich",

@@ -8,6 +8,7 @@ from typing import Any
 
 import attrs
 
+from hayek.core.curriculum import EVEN_SIZES
 from hayek.core.errors import HayekError
 from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import kernel
@@ -46,7 +47,7 @@ class Envelope(Pupil):
     name = "maxexpr"
     Options = EnvelopeOptions
     options: EnvelopeOptions
-    suits = {"action_share": 0, "swap_tree": 0, "reach": 1.2, "skew": 1}
+    suits = {"action_share": 0, "swap_tree": 0, **EVEN_SIZES}
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         self.language = _bidding_language(setup)

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from hayek.core.course import Lesson
-from hayek.core.curriculum import Pace
+from hayek.core.curriculum import EVEN_SIZES, Pace
 from hayek.core.learner import WORK_PER_BIRTH, Setup
 from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import Bidding
@@ -44,7 +44,7 @@ class ClimbingOptions(SearchOptions):
 class ProgramSearch(Pupil):
     """Each instance is one program on one case. The first program is the last generation's best."""
 
-    suits = {"action_share": 1, "swap_tree": 0, "max_nodes": 300, "splice": 0, "reach": 1.2, "skew": 1}
+    suits = {"action_share": 1, "swap_tree": 0, "max_nodes": 300, "splice": 0, **EVEN_SIZES}
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         self.language = sole_language(setup, self.name)

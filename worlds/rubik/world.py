@@ -9,6 +9,7 @@ from random import Random
 from attrs import frozen
 
 from hayek.core.course import Course, OneSize
+from hayek.core.curriculum import EVEN_SIZES
 from hayek.core.drawing import picture, tile
 from hayek.core.options import setting
 from hayek.core.state import EXHAUSTED, SOLVED, STATUS, State
@@ -73,8 +74,7 @@ class Rubik(World):
         "swap_tree": 0,
         "invert": 0.9,
         "splice": 0,
-        "reach": 1.2,
-        "skew": 1,
+        **EVEN_SIZES,
         "max_firings": 1,
         "max_moves": 24,
         "hidden": 15,  # with so many senses, a larger network would not fit its file
