@@ -1,6 +1,7 @@
 import pytest
 from hayek_tierra import Tierra
 from hypothesis import HealthCheck, settings
+from reflex import ReflexLanguage
 from samples import EXAMPLES, scaffolded
 
 import hayek
@@ -19,9 +20,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def own_registry():
-    """The built-ins, the example package, and what `hayek new` writes. No test's plugins outlive it."""
+    """The built-ins, the example, a plugin written for 0.2.0, and a new world. No test's own outlive it."""
     installed.cache_clear()
-    for plugin in Tierra, scaffolded("language", "reflex"), scaffolded("world", "corridor"):
+    for plugin in Tierra, ReflexLanguage, scaffolded("world", "corridor"):
         hayek.register(plugin)
 
 

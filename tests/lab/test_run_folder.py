@@ -85,7 +85,7 @@ def test_a_damaged_checkpoint_is_named():
 
 
 def test_a_run_of_format_1_opens_in_a_fresh_process_and_resumes():
-    shutil.copytree(ROOT / "tests/fixtures/format-1", "run")
+    shutil.copytree(ROOT / "tests/fixtures/format-1/mixed", "run")
     header, _, agents = run(*HAYEK, "show", "run").stdout.partition("\n\n")
     old_header, _, old_agents = Path("run/best.hayek").read_text().partition("\n\n")
     assert agents == old_agents
