@@ -1,4 +1,4 @@
-"""Turns a kernel into machine code, cached on disk. The only module that imports numba."""
+"""Turns a kernel into machine code, cached on disk."""
 
 import logging
 import operator
@@ -9,14 +9,16 @@ from pickle import UnpicklingError
 from types import FunctionType
 from typing import Any
 
-from numba import njit, typeof, types
+from numba import config, njit, typeof, types
 from numba.core import cgutils
 from numba.core.errors import NumbaError
 from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
 from hayek.core.errors import HayekError
 from hayek.core.kernels import primitives
+from hayek.core.kernels.arithmetic import DefinedBuilder, defined_arithmetic
 from hayek.core.kernels.fingerprint import Fingerprint
+from hayek.core.kernels.records import view
 
 Entry = Callable[[Any, int], int]
 
@@ -32,7 +34,9 @@ def compile_kernel(body: Entry, arrays: Any) -> Entry:
 
     The body sees raw pointers: arrays would cost a reference count in every inner call.
     """
-    fingerprint = Fingerprint(body, _pointers)
+    if config.DISABLE_JIT:
+        return lambda arrays, number: body(type(arrays)(*map(view, arrays)), number)
+    fingerprint = Fingerprint(body, _pointers, DefinedBuilder)
     key = str(fingerprint), typeof(arrays)
     if key not in _entries:
         for function in set(fingerprint.functions) - _registered:
@@ -43,7 +47,8 @@ def compile_kernel(body: Entry, arrays: Any) -> Entry:
         entry = FunctionType(_entry.__code__, {**globals(), "BODY": body})
         entry.__qualname__ = f"kernel_{fingerprint}"  # numba names the cache file after this
         try:
-            _entries[key] = _compile(entry, (key[1], types.int64))
+            with defined_arithmetic():
+                _entries[key] = _compile(entry, (key[1], types.int64))
         except NumbaError as error:
             raise HayekError(_explain(error)) from error
     return _entries[key]
