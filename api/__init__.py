@@ -1,9 +1,80 @@
 """An artificial economy of small programs that learns hard problems.
 
 This file runs before any `hayek.*` import, so it loads each name only when it is first used.
-The names are listed in `__init__.pyi`, where editors and type checkers see them too.
 """
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+lazy from hayek.core import drawing as drawing
+lazy from hayek.core.course import Course as Course
+lazy from hayek.core.course import Lesson as Lesson
+lazy from hayek.core.errors import HayekError as HayekError
+lazy from hayek.core.errors import TextError as TextError
+lazy from hayek.core.errors import unknown as unknown
+lazy from hayek.core.inverses import Inverter as Inverter
+lazy from hayek.core.kernels.primitives import integers as integers
+lazy from hayek.core.kernels.primitives import kernel as kernel
+lazy from hayek.core.kernels.primitives import reals as reals
+lazy from hayek.core.kernels.primitives import roll as roll
+lazy from hayek.core.language import ABSTAIN as ABSTAIN
+lazy from hayek.core.language import Language as Language
+lazy from hayek.core.language import Notation as Notation
+lazy from hayek.core.learner import Learner as Learner
+lazy from hayek.core.learner import Policy as Policy
+lazy from hayek.core.learner import Setup as Setup
+lazy from hayek.core.options import setting as setting
+lazy from hayek.core.plugin import hookimpl as hookimpl
+lazy from hayek.core.population import Agent as Agent
+lazy from hayek.core.population import Population as Population
+lazy from hayek.core.simulation import Simulation as Simulation
+lazy from hayek.core.state import FAILED as FAILED
+lazy from hayek.core.state import HEADER as HEADER
+lazy from hayek.core.state import MOVES as MOVES
+lazy from hayek.core.state import POINTS as POINTS
+lazy from hayek.core.state import RUNNING as RUNNING
+lazy from hayek.core.state import SIZE as SIZE
+lazy from hayek.core.state import SOLVED as SOLVED
+lazy from hayek.core.state import STATUS as STATUS
+lazy from hayek.core.state import Cells as Cells
+lazy from hayek.core.state import State as State
+lazy from hayek.core.state import new_state as new_state
+lazy from hayek.core.syntax import mistake as mistake
+lazy from hayek.core.vocabulary import BOOL as BOOL
+lazy from hayek.core.vocabulary import TEXT_LENGTH as TEXT_LENGTH
+lazy from hayek.core.vocabulary import TEXT_SYMBOL as TEXT_SYMBOL
+lazy from hayek.core.vocabulary import Action as Action
+lazy from hayek.core.vocabulary import Call as Call
+lazy from hayek.core.vocabulary import Choice as Choice
+lazy from hayek.core.vocabulary import Number as Number
+lazy from hayek.core.vocabulary import Sense as Sense
+lazy from hayek.core.vocabulary import TextView as TextView
+lazy from hayek.core.vocabulary import Use as Use
+lazy from hayek.core.vocabulary import Vocabulary as Vocabulary
+lazy from hayek.core.words import read_move as read_move
+lazy from hayek.core.words import read_reading as read_reading
+lazy from hayek.core.words import read_value as read_value
+lazy from hayek.core.world import World as World
+lazy from hayek.lab.evaluation import evaluate as evaluate
+lazy from hayek.lab.experiments.comparing import compare as compare
+lazy from hayek.lab.experiments.comparing import plan as plan
+lazy from hayek.lab.gym import environment as environment
+lazy from hayek.lab.populations.loading import load as load
+lazy from hayek.lab.populations.loading import save as save
+lazy from hayek.lab.populations.snapshot import Snapshot as Snapshot
+lazy from hayek.lab.position import Position as Position
+lazy from hayek.lab.report.page import report as report
+lazy from hayek.lab.runs.run import Run as Run
+lazy from hayek.lab.runs.run import resume as resume
+lazy from hayek.lab.runs.run import train as train
+lazy from hayek.lab.solving import solve as solve
+lazy from hayek.lab.study.diffing import diff as diff
+lazy from hayek.lab.study.editing import check as check
+lazy from hayek.lab.study.editing import fmt as fmt
+lazy from hayek.lab.study.editing import simplify as simplify
+lazy from hayek.lab.study.explaining import explain as explain
+lazy from hayek.lab.study.pruning import prune as prune
+lazy from hayek.lab.study.showing import show as show
+lazy from hayek.lab.study.tracing import trace as trace
+lazy from hayek.plugins.checks.suite import check_language as check_language
+lazy from hayek.plugins.checks.suite import check_world as check_world
+lazy from hayek.plugins.registry import list_plugins as list_plugins
+lazy from hayek.plugins.registry import register as register
+lazy from hayek.plugins.scaffold import new as new

@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+lazy from hayek.core.errors import HayekError, unknown
+
 #: Each is the function `command` in the module of that name.
 COMMANDS = (
     *("train", "resume", "eval", "solve", "compare"),
@@ -24,15 +26,11 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
-            from hayek.core.errors import unknown
-
             ctx.fail(unknown("command", cmd_name, COMMANDS))
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        from hayek.core.errors import HayekError
-
         try:
             return super().invoke(ctx)
         except HayekError as error:

@@ -2,9 +2,12 @@ import sys
 from pathlib import Path
 
 import click
+lazy from attrs import evolve
 
 import hayek
 from hayek.cli.output import print_table
+lazy from hayek.core.errors import printable
+lazy from hayek.lab.experiments.writing.tables import failures, main_tables
 
 
 @click.command("compare")
@@ -25,9 +28,6 @@ def command(experiment: str, out: str | None, jobs: int | None, scheduler: str |
         raise click.UsageError("give --out DIR, or --dry-run")
     found = hayek.compare(experiment, out, jobs=jobs, scheduler=scheduler, watch=_print_progress)
 
-    from hayek.core.errors import printable
-    from hayek.lab.experiments.writing.tables import failures, main_tables
-
     click.echo(f"{printable(found.spec.title)}: {found.method}")
     for table in [*main_tables(found), *[failures(found)] * bool(found.failed)]:
         click.echo(f"\n{table.title}")
@@ -44,8 +44,6 @@ def _print_progress(done: int, runs: int) -> None:
 
 
 def _print_plan(experiment: str, out: str | None) -> None:
-    from attrs import evolve
-
     plan = hayek.plan(experiment, out)
     design, rows = plan.design, []
     for cell in design.cells:

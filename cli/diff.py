@@ -6,6 +6,7 @@ import hayek
 from hayek.cli import options
 from hayek.cli.loading import load
 from hayek.cli.output import print_json, print_table
+lazy from hayek.core.errors import printable
 
 MOST_SHOWN = 20
 COLOURS = {"+": "green", "-": "red"}
@@ -53,8 +54,6 @@ def command(old: str, new: str, everything: bool, as_json: bool, **instances: An
 
 
 def _print_lines(lines: list[str]) -> None:
-    from hayek.core.errors import printable
-
     for line in lines:
         click.secho(printable(line), fg=COLOURS.get(line[0]))
     if lines:

@@ -1,5 +1,5 @@
 from textwrap import indent
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -8,9 +8,7 @@ from hayek.cli import options
 from hayek.cli.highlighting import print_population
 from hayek.cli.loading import load
 from hayek.cli.output import print_json, print_table
-
-if TYPE_CHECKING:
-    from hayek.lab.study.explaining import Conduct, Explanation, Profile
+lazy from hayek.lab.study.explaining import Conduct, Explanation, Profile
 
 
 @click.command("explain")
@@ -34,7 +32,7 @@ def command(run: str, as_json: bool, **choices: Any) -> None:
         _print_roles(found)
 
 
-def _print_roles(found: "Explanation") -> None:
+def _print_roles(found: Explanation) -> None:
     rows = [
         [r.name, len(r.members), f"{r.win_share:.0%}", f"{r.profit_share:.0%}", r.does] for r in found.roles
     ]
@@ -46,7 +44,7 @@ def _print_roles(found: "Explanation") -> None:
         print_population(indent(role.typical, "    ") + "\n")
 
 
-def _print_profile(agent: "Profile") -> None:
+def _print_profile(agent: Profile) -> None:
     print_population(agent.text + "\n\n")
     facts = {
         "role": agent.role or "idle: it won nothing here",
@@ -63,7 +61,7 @@ def _print_profile(agent: "Profile") -> None:
     _print_facts(facts)
 
 
-def _conduct(conduct: "Conduct") -> dict[str, str]:
+def _conduct(conduct: Conduct) -> dict[str, str]:
     return {
         "when": f"{conduct.when:.0%} of the way through an instance, on average",
         "a win makes": ", ".join(f"{times:.1f} x {move}" for move, times in conduct.actions.items()),

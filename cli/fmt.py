@@ -1,6 +1,7 @@
 import click
 
 import hayek
+lazy from hayek.lab.populations.loading import locate
 
 
 @click.command("fmt")
@@ -8,8 +9,6 @@ import hayek
 @click.option("--check", is_flag=True, help="Change nothing, and fail if a file would change.")
 def command(runs: tuple[str, ...], check: bool) -> None:
     """Format population files in place, keeping comments."""
-    from hayek.lab.populations.loading import locate
-
     changed = {run: hayek.fmt(run, check) for run in runs}
     for run in runs:
         outcome = ("would change" if check else "formatted") if changed[run] else "unchanged"

@@ -5,6 +5,8 @@ import sys
 
 import click
 
+lazy from hayek.core.errors import printable
+
 WORDS = re.compile(
     r"(?P<comment>#.*)"
     r"|(?P<envelope>^[a-z]+(?: \d+)?)"
@@ -26,8 +28,6 @@ COLOURS = {
 
 def print_population(text: str) -> None:
     if sys.stdout.isatty():
-        from hayek.core.errors import printable
-
         text = "\n".join(map(printable, text.split("\n")))
         text = WORDS.sub(lambda word: click.style(word[0], fg=COLOURS[word.lastgroup or ""]), text)
     sys.stdout.buffer.write(text.encode())

@@ -1,23 +1,19 @@
 """Every command names the file that it read or wrote."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 import hayek
 from hayek.cli.highlighting import print_population
-
-if TYPE_CHECKING:
-    from hayek import Snapshot
+lazy from hayek import Snapshot
 
 
-def load(run: str) -> "Snapshot":
+def load(run: str) -> Snapshot:
     snapshot = hayek.load(run)
     click.echo(f"read {snapshot.source}: {_agents(snapshot)}", err=True)
     return snapshot
 
 
-def hand_over(old: "Snapshot", new: "Snapshot", out: str | None) -> None:
+def hand_over(old: Snapshot, new: Snapshot, out: str | None) -> None:
     """Writes or prints a population that was made from another."""
     text = hayek.show(new)
     if out:
@@ -28,5 +24,5 @@ def hand_over(old: "Snapshot", new: "Snapshot", out: str | None) -> None:
     click.echo(f"{f'wrote {out}' if out else 'printed'}: {_agents(new)}, {sizes}", err=True)
 
 
-def _agents(snapshot: "Snapshot") -> str:
+def _agents(snapshot: Snapshot) -> str:
     return f"{len(snapshot.agents)} agent{'s' * (len(snapshot.agents) != 1)}"

@@ -1,11 +1,11 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-F = TypeVar("F", bound=Callable[..., Any])
+lazy from hayek.core.files import unused
 
 run = click.argument("run", type=click.Path())
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -17,7 +17,7 @@ sizes = click.option(
 count = click.option("--count", default=100, show_default=True, help="Instances of each size.")
 
 
-def budget(command: F) -> F:
+def budget[F: Callable[..., Any]](command: F) -> F:
     command = click.option("--instances", type=int, help="Train on this many instances; repeats exactly.")(
         command
     )
@@ -43,8 +43,6 @@ settings = click.option(
 
 
 def _unused(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
-    from hayek.core.files import unused
-
     return path and str(unused(path))
 
 

@@ -4,23 +4,21 @@ import json
 from collections.abc import Iterable, Sequence
 
 import click
+lazy from attrs import asdict
+lazy from rich.box import SIMPLE_HEAD
+lazy from rich.console import Console
+lazy from rich.table import Table
+
+lazy from hayek.core.errors import printable
 
 
 def print_json(data: object) -> None:
-    from attrs import asdict
-
     click.echo(json.dumps(data, default=asdict))
 
 
 def print_table(
     columns: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[str] = (), err: bool = False
 ) -> None:
-    from rich.box import SIMPLE_HEAD
-    from rich.console import Console
-    from rich.table import Table
-
-    from hayek.core.errors import printable
-
     table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in columns:
         table.add_column(name, justify="left" if name in left else "right", overflow="fold")

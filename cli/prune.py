@@ -1,6 +1,7 @@
 from typing import Any
 
 import click
+lazy from rich.console import Console
 
 import hayek
 from hayek.cli import options
@@ -21,8 +22,6 @@ from hayek.cli.output import print_table
 @options.out
 def command(run: str, out: str | None, **choices: Any) -> None:
     """Keep only the agents, and parts of them, that matter."""
-    from rich.console import Console
-
     snapshot = load(run)
     with Console(stderr=True).status("pruning") as status:
         result = hayek.prune(snapshot, **choices, note=lambda note: status.update(f"pruning: {note}"))

@@ -4,6 +4,7 @@ import click
 
 import hayek
 from hayek.cli import options
+lazy from hayek.cli.progress import watched
 
 
 @click.command("resume")
@@ -15,6 +16,4 @@ def command(**arguments: Any) -> None:
 
     With no budget, it spends what is left of the last one.
     """
-    from hayek.cli.progress import watched
-
     watched(lambda watch: hayek.resume(**arguments, watch=watch))

@@ -1,5 +1,5 @@
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -7,9 +7,7 @@ import hayek
 from hayek.cli import options
 from hayek.cli.loading import load
 from hayek.cli.output import print_json
-
-if TYPE_CHECKING:
-    from hayek.lab.study.tracing import Auction
+lazy from hayek.lab.study.tracing import Auction
 
 WIDEST_BESIDE = 40
 MOST_ACTIONS = 40
@@ -44,7 +42,7 @@ def command(run: str, as_json: bool, **choices: Any) -> None:
     _print_beside(trace.end.draw(), ["solved" if trace.solved else f"not solved: {trace.end.ending}"])
 
 
-def _story(auction: "Auction") -> list[str]:
+def _story(auction: Auction) -> list[str]:
     if auction.winner is None:
         return ["nobody bids"]
     seller = "the world" if auction.seller is None else f"agent {auction.seller}"

@@ -4,6 +4,7 @@ import click
 
 import hayek
 from hayek.cli import options
+lazy from hayek.cli.progress import watched
 
 
 @click.command("train")
@@ -25,6 +26,4 @@ def command(**arguments: Any) -> None:
 
     Ctrl-C saves the run and exits.
     """
-    from hayek.cli.progress import watched
-
     watched(lambda watch: hayek.train(**arguments, watch=watch))

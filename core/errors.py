@@ -3,12 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import TypeVar
 
 from attrs import evolve, frozen
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 FAULTS_SHOWN = 50
 EXCERPT_WIDTH = 100
@@ -26,7 +22,7 @@ class Fault:
     column: int
     cause: str
 
-    def below(self, lines: int) -> "Fault":
+    def below(self, lines: int) -> Fault:
         return evolve(self, line=self.line + lines)
 
 
@@ -66,7 +62,7 @@ class Faults(list[Fault]):
         except HayekError as error:
             self.append(Fault(line, column, str(error)))
 
-    def each(self, read: Callable[[T], U], items: Iterable[T]) -> list[U]:
+    def each[T, U](self, read: Callable[[T], U], items: Iterable[T]) -> list[U]:
         """Reads every item, and leaves out those with a mistake."""
         results = []
         for item in items:

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from random import Random
-from typing import Generic, TypeVar
 
 from hayek.core.vocabulary import Use, Vocabulary
-
-Step = TypeVar("Step", bound=Hashable)
 
 LONGER = 0.5  # the chance that a random sequence goes on
 
 
-class Inverter(Generic[Step]):
+class Inverter[Step: Hashable]:
     """`step` turns a move into the language's own form. Other steps, such as tests, have no inverse."""
 
     def __init__(self, vocabulary: Vocabulary, step: Callable[[Use], Step]) -> None:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from lark import Token, Transformer
 
@@ -15,8 +15,6 @@ from hayek.core.state import Cells
 from hayek.core.syntax import Parser
 from hayek.core.vocabulary import Call, Vocabulary
 
-Program = TypeVar("Program")
-
 #: `run(call, code, start, state) -> (bid, steps)`, marked with `@kernel`.
 Run = Callable[[Call, Cells, int, Cells], tuple[float, int]]
 
@@ -24,7 +22,7 @@ Run = Callable[[Call, Cells, int, Cells], tuple[float, int]]
 ABSTAIN = -1.0
 
 
-class Notation(Plugin, ABC, Generic[Program]):
+class Notation[Program](Plugin, ABC):
     """How a population file spells what was learned. Programs are immutable values."""
 
     #: The Lark grammar of one program. Comments are removed before it sees the text.
@@ -62,7 +60,7 @@ class Notation(Plugin, ABC, Generic[Program]):
         return Parser(self.grammar, self.transformer())
 
 
-class Language(Notation[Program]):
+class Language[Program](Notation[Program]):
     """A way to write agents, built from a world's vocabulary alone.
 
     To run programs, define either `run` in plain Python, or `encode` and `kernel`, which compile.

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 
 from hayek.core.errors import HayekError, quoted, unknown
 
 Value = bool | int | float | str
-V = TypeVar("V", bound=Value)
 
 LARGEST = 10**15  # whole numbers up to here survive both a float and a 64-bit cell
 TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
@@ -22,7 +21,7 @@ class NoOptions:
     pass
 
 
-def setting(
+def setting[V: Value](
     default: V,
     doc: str,
     *,
@@ -39,7 +38,7 @@ def setting(
     A `converter` may replace a value, such as a file's name with its contents. It also sees its own result.
     """
 
-    def check(_: object, field: "attrs.Attribute[Any]", value: Value) -> None:
+    def check(_: object, field: attrs.Attribute[Any], value: Value) -> None:
         if choices and value not in choices:
             raise HayekError(unknown(f"{field.name} value", str(value), choices))
         if not isinstance(value, bool | str) and not low <= value <= high:

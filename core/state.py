@@ -2,12 +2,9 @@
 
 from array import array
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import Protocol
 
-if TYPE_CHECKING:
-    State: TypeAlias = array[int]
-else:
-    State = array
+State = array[int]
 
 
 class Cells(Protocol):

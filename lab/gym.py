@@ -1,13 +1,14 @@
 """Opens any world as a Gymnasium environment."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from importlib.util import find_spec
+from typing import Any
+
+lazy from gymnasium import Env
+lazy from gymnasium.envs.registration import EnvSpec, make
 
 from hayek.core.errors import HayekError
 from hayek.lab.settings import DEFAULT_WORLD, Named
-
-if TYPE_CHECKING:
-    from gymnasium import Env
 
 
 def environment(
@@ -15,11 +16,9 @@ def environment(
     size: int | None = None,
     settings: Mapping[str, object] | None = None,
     render_mode: str | None = None,
-) -> "Env[Any, Any]":
+) -> Env[Any, Any]:
     """Instances are of `size`: by default, the world's second smallest usual one."""
-    try:
-        from gymnasium.envs.registration import EnvSpec, make
-    except ImportError:
-        raise HayekError("hayek.environment needs Gymnasium: pip install 'hayek[gym]'") from None
+    if not find_spec("gymnasium"):
+        raise HayekError("hayek.environment needs Gymnasium: pip install 'hayek[gym]'")
     spec = EnvSpec("hayek/World-v0", "hayek.lab.environment:Environment")
     return make(spec, world=world, size=size, settings=settings, render_mode=render_mode)

@@ -37,7 +37,7 @@ class Settings:
         languages: Iterable[Named] = (),
         learner: Named = DEFAULT_LEARNER,
         own_rules: bool = True,
-    ) -> "Settings":
+    ) -> Settings:
         """The defaults, except where a plugin names what suits it. Languages may, under `own_rules`."""
         find = installed().find
         place, student = find("world", world), find("learner", learner)
@@ -83,7 +83,7 @@ class Settings:
             or (kind == "language" and value != field.default)
         }
 
-    def revised(self, changes: Mapping[str, object]) -> "Settings":
+    def revised(self, changes: Mapping[str, object]) -> Settings:
         """`tax` sets every section that has it, and `post.tax` only those of that name."""
         settings = self
         for key, value in sorted(changes.items(), key=lambda change: change[0].count(".")):
@@ -94,12 +94,12 @@ class Settings:
                 settings = settings.changing(section, {name: value})
         return settings
 
-    def changing(self, section: Section, changes: Mapping[str, object]) -> "Settings":
+    def changing(self, section: Section, changes: Mapping[str, object]) -> Settings:
         return attrs.evolve(
             self, sections={**self.sections, section: revise(self.sections[section], changes)}
         )
 
-    def with_preset(self, name: str) -> "Settings":
+    def with_preset(self, name: str) -> Settings:
         """A learner's preset reaches its terms for each language too."""
         if not any(name.lower() in plugin.presets for plugin in self.plugins.values()):
             raise HayekError(unknown("preset", name, (n for p in self.plugins.values() for n in p.presets)))
@@ -109,13 +109,13 @@ class Settings:
             settings = settings._offered(plugin.presets.get(name.lower(), {}), own)
         return settings
 
-    def including(self, languages: Iterable[Named], learner: Named | None = None) -> "Settings":
+    def including(self, languages: Iterable[Named], learner: Named | None = None) -> Settings:
         """Adds languages, or changes the learner, and keeps every option that still applies."""
         wider = Settings.of(self.world, [*self.languages, *languages], learner or self.learner)
         kept = {section: options for section, options in self.sections.items() if section in wider.sections}
         return attrs.evolve(wider, sections={**wider.sections, **kept})
 
-    def _suited(self, own_rules: bool) -> "Settings":
+    def _suited(self, own_rules: bool) -> Settings:
         """Where languages share a market, a rule of the whole market changes only if all ask for it."""
         shared = [TRAINING, ("learner", self.learner.name)]
         languages = self.languages if own_rules else ()
@@ -125,7 +125,7 @@ class Settings:
             settings = settings._offered(language.suits, [("learner", self.learner.name, language.name)])
         return settings._offered({**self.world.suits, **self.learner.suits}, list(self.sections))
 
-    def _offered(self, values: Mapping[str, object], sections: Iterable[Section]) -> "Settings":
+    def _offered(self, values: Mapping[str, object], sections: Iterable[Section]) -> Settings:
         """Passes over a value that no section has: it may be meant for another learner."""
         settings = self
         for section in sections:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 import pluggy
@@ -13,8 +13,6 @@ import pluggy
 from hayek.core.errors import HayekError, unknown
 from hayek.plugins import hookspecs
 from hayek.plugins.hookspecs import KINDS
-
-P = TypeVar("P", bound=type[Any])
 
 NAME = re.compile(r"[a-z][a-z0-9_-]*")
 
@@ -87,7 +85,7 @@ def list_plugins() -> dict[str, list[dict[str, str]]]:
     return installed().listing()
 
 
-def register(plugin: P) -> P:
+def register[P: type[Any]](plugin: P) -> P:
     """Makes a language, world or learner known by its name in this process, with no package."""
     installed().add(plugin)
     return plugin

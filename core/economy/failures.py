@@ -46,4 +46,4 @@ class Failures:
         if describes(memory["world"], self._world.options):
             instances = [array("i", cells) for cells in memory["instances"]]
             topics = memory.get("topics", [instance[SIZE] for instance in instances])
-            self._lessons.extend(map(Lesson, topics, instances))
+            self._lessons.extend(map(Lesson, topics, instances, strict=True))

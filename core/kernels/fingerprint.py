@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, LazyImportType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -55,14 +55,22 @@ class Fingerprint:
 def _references(function: FunctionType) -> Iterator[object]:
     names = list(_names(function.__code__))
     found = [cell.cell_contents for cell in function.__closure__ or ()]
-    found += [function.__globals__[name] for name in names if name in function.__globals__]
+    found += _resolved(function.__globals__, names)
     opened = set()
     for value in found:
         if not isinstance(value, ModuleType | type):
             yield value
         elif value not in opened:
             opened.add(value)
-            found += [vars(value)[name] for name in names if name in vars(value)]
+            found += _resolved(vars(value), names)
+
+
+def _resolved(scope: Any, names: list[str]) -> list[object]:
+    """A lazy import is a proxy until Python uses it. numba reads the scope too, so it is replaced there."""
+    for name in names:
+        if isinstance(scope.get(name), LazyImportType):
+            scope[name] = scope[name].resolve()
+    return [scope[name] for name in names if name in scope]
 
 
 def _names(code: CodeType) -> Iterator[str]:

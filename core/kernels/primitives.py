@@ -2,17 +2,15 @@
 
 import struct
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from hayek.core.state import DICE, Cells
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 _WORDS, _REAL = struct.Struct("ii"), struct.Struct("d")
 _UNSET: Any = None  # compiled, unset memory holds rubbish; uncompiled, using it fails loudly
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Marks a function that numba may compile. It stays a plain function, and runs as one too."""
     vars(function)["is_kernel"] = True
     return function

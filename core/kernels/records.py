@@ -1,19 +1,18 @@
 """Tables that Python and compiled code share, and that both read as `table[row].field`."""
 
 import ctypes
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
 
 Record = ctypes.Structure
-R = TypeVar("R", bound=Record)
 
 _C_TYPES: dict[type, Any] = {bool: ctypes.c_bool, int: ctypes.c_int64, float: ctypes.c_double}
 _CLASSES: dict[np.dtype[Any], type[Record]] = {}
 
 
-def record(cls: type[R]) -> type[R]:
+def record[R: Record](cls: type[R]) -> type[R]:
     """Lays out a Record from its annotations."""
     cls._fields_ = [(name, _C_TYPES[kind]) for name, kind in get_type_hints(cls).items()]
     _CLASSES[np.dtype(cls)] = cls

@@ -14,6 +14,7 @@ from hayek.core.market.tables import Tables
 from hayek.core.simulation import OutOfSteps, Simulation
 from hayek.core.state import Cells
 from hayek.core.vocabulary import Call, Primitive, Vocabulary
+lazy from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
 
 Step = Callable[[int], int]
 Body = Callable[[Books, int], int]
@@ -71,8 +72,6 @@ def _trading(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> 
 
 @lru_cache(LINKS_KEPT)
 def _compiled(body: Body, kind: Any, more: tuple[tuple[str, Any], ...]) -> Body:
-    from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
-
     return compile_kernel(body, Tables(1, kind, **dict(more)).arrays)
 
 

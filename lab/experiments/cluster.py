@@ -1,19 +1,20 @@
 """Runs jobs on a Dask cluster, which starts a job again if its worker dies."""
 
 from collections.abc import Generator, Iterable
+from importlib.util import find_spec
 from typing import Any
+
+lazy import cloudpickle
+lazy from distributed import Client, as_completed
 
 from hayek.core.errors import HayekError
 from hayek.lab.experiments.job import Finding, Job, failure, perform
 
 
-def run_on_cluster(jobs: Iterable[Job], scheduler: Any) -> Generator[tuple[Job, Finding], None, None]:
+def run_on_cluster(jobs: Iterable[Job], scheduler: Any) -> Generator[tuple[Job, Finding]]:
     """`scheduler` is an address, or a cluster object."""
-    try:
-        import cloudpickle
-        from distributed import Client, as_completed
-    except ImportError:
-        raise HayekError("--scheduler needs Dask: pip install 'hayek[cluster]'") from None
+    if not find_spec("distributed"):
+        raise HayekError("--scheduler needs Dask: pip install 'hayek[cluster]'")
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -33,6 +34,4 @@ def run_on_cluster(jobs: Iterable[Job], scheduler: Any) -> Generator[tuple[Job, 
 
 
 def _unpack(packed: bytes) -> Finding:
-    import cloudpickle
-
     return perform(cloudpickle.loads(packed))

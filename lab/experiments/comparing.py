@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike
@@ -13,9 +13,8 @@ from hayek.lab.experiments.design import Design, read_design
 from hayek.lab.experiments.job import Outcome
 from hayek.lab.experiments.local import run_locally
 from hayek.lab.experiments.store import Store
-
-if TYPE_CHECKING:
-    from hayek.lab.experiments.analysis import Comparison
+lazy from hayek.lab.experiments.analysis import Comparison  # scipy is slow to import
+lazy from hayek.lab.experiments.writing.files import write_results
 
 
 class Plan(NamedTuple):
@@ -44,7 +43,7 @@ def compare(
     jobs: int | None = None,
     scheduler: Any = None,
     watch: Callable[[int, int], None] = lambda done, runs: None,
-) -> "Comparison":
+) -> Comparison:
     """Runs on `jobs` processes, by default one a core, or on a Dask `scheduler`: an address or a cluster."""
     if jobs is not None and (scheduler is not None or jobs < 1):
         raise HayekError("give either a scheduler, or jobs from 1 up")
@@ -63,10 +62,6 @@ def compare(
                 store.write(job.key, finding)
                 outcomes[job.key] = finding[0]
                 watch(len(outcomes), len(wanted))
-
-        # scipy and matplotlib are slow to import, and a mistake should be named at once.
-        from hayek.lab.experiments.analysis import Comparison
-        from hayek.lab.experiments.writing.files import write_results
 
         found = Comparison(design, outcomes)
         write_results(found, store.path)

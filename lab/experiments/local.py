@@ -18,7 +18,7 @@ class Turn(NamedTuple):
     tries: int
 
 
-def run_locally(jobs: Iterable[Job], processes: int) -> Generator[tuple[Job, Finding], None, None]:
+def run_locally(jobs: Iterable[Job], processes: int) -> Generator[tuple[Job, Finding]]:
     waiting = deque(Turn(job, 1) for job in jobs)
     busy: dict[Any, Turn] = {}
     idle: list[Line] = []

@@ -3,14 +3,12 @@
 import tomllib
 from collections.abc import Mapping
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 import attrs
 from attrs import Factory, frozen
 
 from hayek.core.errors import HayekError, quoted, unknown
-
-T = TypeVar("T")
 
 Table = dict[str, Any]
 WANTED = {str: "text in quotes", int: "a whole number", float: "a number", list: "a list", dict: "a table"}
@@ -66,7 +64,7 @@ def read_spec(text: str) -> Spec:
         raise HayekError(str(error)) from None
 
 
-def shaped(kind: type[T], table: object) -> T:
+def shaped[T](kind: type[T], table: object) -> T:
     if not isinstance(table, dict):
         raise HayekError(f"expected a table, not {quoted(str(table))}")
     fields = attrs.fields_dict(kind)  # type: ignore[arg-type]

@@ -44,7 +44,7 @@ class Store:
                     f"{path}: this version of hayek reads format {FORMAT}, not {document['format']}"
                 )
             return structure(document["outcome"], Outcome)
-        except (ValueError, KeyError, TypeError, BaseValidationError):
+        except ValueError, KeyError, TypeError, BaseValidationError:
             raise HayekError(f"{path} is damaged; delete it, and that run is done again") from None
 
     def write(self, key: str, finding: Finding) -> None:

@@ -19,7 +19,7 @@ class Snapshot:
     source: str = attrs.field(default="<population>", eq=False)
 
     @classmethod
-    def empty(cls, settings: Settings) -> "Snapshot":
+    def empty(cls, settings: Settings) -> Snapshot:
         return cls(settings, settings.setup(), Population())
 
     @property
@@ -36,13 +36,13 @@ class Snapshot:
         world = self.setup.world
         return self.population.endowment or world.top_reward(world.max_size)
 
-    def holding(self, population: Population) -> "Snapshot":
+    def holding(self, population: Population) -> Snapshot:
         return attrs.evolve(self, population=population)
 
-    def with_agents(self, agents: Iterable[Agent]) -> "Snapshot":
+    def with_agents(self, agents: Iterable[Agent]) -> Snapshot:
         return self.holding(attrs.evolve(self.population, agents=tuple(agents)))
 
-    def untrained(self, seed: int = 0) -> "Snapshot":
+    def untrained(self, seed: int = 0) -> Snapshot:
         """As many agents, which have learned nothing."""
         novices = self.settings.learner.untrained(self.setup, len(self.agents), f"untrained {seed}")
         return self.holding(attrs.evolve(novices, scene=self.population.scene))

@@ -53,7 +53,7 @@ def read_checkpoint(path: Path) -> tuple[Checkpoint, dict[str, str]]:
             raise HayekError(f"{path}: this version of hayek reads format {FORMAT}, not {document['format']}")
         if digest(json.dumps(document["run"])) == document["sha256"]:
             return structure(document["run"], Checkpoint), dict(document["replacing"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         pass
     raise HayekError(
         f"{path} is damaged or was edited; `hayek train --from {path.parent}` starts anew from the run"

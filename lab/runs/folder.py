@@ -36,7 +36,7 @@ class Folder:
 
     @classmethod
     @contextmanager
-    def create(cls, path: Path, state: Checkpoint) -> Iterator["Folder"]:
+    def create(cls, path: Path, state: Checkpoint) -> Iterator[Folder]:
         _require_empty(path)
         path.mkdir(parents=True, exist_ok=True)
         with _locked(path):
@@ -47,7 +47,7 @@ class Folder:
 
     @classmethod
     @contextmanager
-    def open(cls, path: Path) -> Iterator["Folder"]:
+    def open(cls, path: Path) -> Iterator[Folder]:
         if not (path / STATE).exists():
             hint = (
                 f"`hayek train --from {path}` trains on from it" if path.is_file() else f"it has no {STATE}"

@@ -23,6 +23,7 @@ from hayek.lab.training.attempt import History
 from hayek.lab.training.budget import DEFAULT_SECONDS, Budget, Spent
 from hayek.lab.training.loop import Watcher, spend
 from hayek.lab.training.validation import Score
+lazy from hayek.lab.report.page import summary  # matplotlib is slow to import
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +55,6 @@ class Run(os.PathLike[str]):
         return [row for history in self._state.attempts for row in history.metrics]
 
     def _repr_html_(self) -> str:
-        from hayek.lab.report.page import summary  # matplotlib is slow to import
-
         return summary(self.path)
 
     @property

@@ -104,7 +104,13 @@ def _success(first: Snapshot, second: Snapshot, size: Sizes, count: int, seed: i
     samples = [list(deal(snapshot.setup.world, sizes[-1], 3, seed)) for snapshot in (first, second)]
     if first.settings.world is not second.settings.world or samples[0] != samples[1]:
         return []
-    return list(map(_paired, *(evaluate(snapshot, sizes, count, seed).sizes for snapshot in (first, second))))
+    return list(
+        map(
+            _paired,
+            *(evaluate(snapshot, sizes, count, seed).sizes for snapshot in (first, second)),
+            strict=False,
+        )
+    )
 
 
 def _paired(old: Result, new: Result) -> Success:

@@ -50,7 +50,7 @@ class Attempt:
         """`start` is what a restart returns to. It validates on `sizes`, by default the world's."""
         self._sizes = sizes or start.setup.world.sizes
         self._start, self._history, self._options = start, history, start.settings.training
-        self._validation: Generator[None, None, None] | None = None
+        self._validation: Generator[None] | None = None
         self._scored: tuple[tuple[Population, float], tuple[Score, int]] | None = None
         self._begin_life(self._read(history.population), history.memory)
 
@@ -102,7 +102,7 @@ class Attempt:
         if pause <= learner.work < life.due:
             self._add_row({})
 
-    def _validate(self) -> Generator[None, None, None]:
+    def _validate(self) -> Generator[None]:
         history, life, work = self._history, self._history.life, self._learner.work
         if history.score is None:
             history.score, _ = yield from self._score(self._read(history.best), 0)

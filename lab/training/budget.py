@@ -26,7 +26,7 @@ class Budget:
     amount: float
 
     @classmethod
-    def given(cls, **amounts: float | None) -> "Budget | None":
+    def given(cls, **amounts: float | None) -> Budget | None:
         chosen = [cls(measure, amount) for measure, amount in amounts.items() if amount is not None]
         if len(chosen) > 1:
             raise HayekError(f"give one budget, not both {chosen[0].measure} and {chosen[1].measure}")
@@ -43,7 +43,7 @@ class Budget:
     def unit(self) -> str:
         return {"cpu_seconds": "CPU seconds", "actions": "simulated actions"}.get(self.measure, self.measure)
 
-    def after(self, spent: Spent) -> "Budget":
+    def after(self, spent: Spent) -> Budget:
         return Budget(self.measure, self.amount + self.used(spent))
 
     def used(self, spent: Spent) -> float:

@@ -26,7 +26,7 @@ class Score:
     def mean(self) -> float:
         return fmean(self.sizes.values())
 
-    def beats(self, other: "Score | None") -> bool:
+    def beats(self, other: Score | None) -> bool:
         """Of two that solve nothing, the newcomer is the better guess."""
         return other is None or other.mean == 0 or (self.mean, -self.actions) > (other.mean, -other.actions)
 

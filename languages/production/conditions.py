@@ -48,6 +48,9 @@ def terms_of(rule: Rule) -> Iterator[Term]:
 
 def renamed(rule: Rule, names: Mapping[Term, Term]) -> Rule:
     get = names.get
-    tests = [Test(number, tuple(map(get, terms, terms)), equal) for number, terms, equal in rule.condition]
-    moves = [Phrase(number, tuple(map(get, terms, terms))) for number, terms in rule.moves]
+    tests = [
+        Test(number, tuple(map(get, terms, terms, strict=True)), equal)
+        for number, terms, equal in rule.condition
+    ]
+    moves = [Phrase(number, tuple(map(get, terms, terms, strict=True))) for number, terms in rule.moves]
     return Rule(tuple(tests), tuple(moves))

@@ -69,7 +69,7 @@ class Productions(RuleLanguage):
         return encode_condition(rule.condition, self._signatures)
 
     def _format_test(self, test: Test) -> str:
-        *arguments, value = map(self.format_term, self._signatures[test.number], test.terms)
+        *arguments, value = map(self.format_term, self._signatures[test.number], test.terms, strict=True)
         return " ".join(
             [self.vocabulary.words[test.number].name, *arguments, "=" if test.equal else "!=", value]
         )

@@ -33,7 +33,9 @@ class Reader(RuleReader):
         *phrase, relation, value = words
         number = read_word(self._vocabulary, Sense, phrase)
         return Test(
-            number, tuple(map(_term, self._signatures[number], [*phrase[1:], value])), relation == "="
+            number,
+            tuple(map(_term, self._signatures[number], [*phrase[1:], value], strict=True)),
+            relation == "=",
         )
 
     def _read_move(self, move: Token) -> Phrase:

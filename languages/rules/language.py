@@ -81,7 +81,7 @@ class RuleLanguage(Language[Program]):
 
     def format_move(self, move: Phrase) -> str:
         action = self.vocabulary.words[move.number]
-        return " ".join([action.name, *map(self.format_term, action.takes, move.terms)])
+        return " ".join([action.name, *map(self.format_term, action.takes, move.terms, strict=True)])
 
     def format_term(self, kind: Type, term: Term) -> str:
         """A constant that could be taken for something else gets a quote mark."""

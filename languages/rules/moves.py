@@ -2,13 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import TypeVar
 
 from hayek.core.inverses import Inverter
 from hayek.core.vocabulary import Vocabulary
 from hayek.languages.rules.rule import Phrase
-
-T = TypeVar("T")
 
 Moves = tuple[Phrase, ...]
 
@@ -55,10 +52,10 @@ class Mover:
         return moves
 
 
-def pick(items: Sequence[T], rng: Random) -> T:
+def pick[T](items: Sequence[T], rng: Random) -> T:
     """Three times as fast as `rng.choice`, and births are most of the time spent."""
     return items[int(rng.random() * len(items))]
 
 
-def spliced(items: tuple[T, ...], start: int, stop: int, *new: T) -> tuple[T, ...]:
+def spliced[T](items: tuple[T, ...], start: int, stop: int, *new: T) -> tuple[T, ...]:
     return items[:start] + new + items[stop:]

@@ -84,5 +84,5 @@ class Lexicon:
         """Always the same node, so that its code and its hash are worked out once."""
         if move not in self._steps:
             op = self.words[move.number]
-            self._steps[move] = Node(op, tuple(map(self.constant, op.takes, move.arguments)))
+            self._steps[move] = Node(op, tuple(map(self.constant, op.takes, move.arguments, strict=True)))
         return self._steps[move]

@@ -58,4 +58,6 @@ def _fits(pattern: Node, node: Node, bindings: Bindings) -> bool:
 
 
 def _all_fit(patterns: tuple[Node, ...], nodes: tuple[Node, ...], bindings: Bindings) -> bool:
-    return len(patterns) == len(nodes) and all(map(_fits, patterns, nodes, [bindings] * len(nodes)))
+    return len(patterns) == len(nodes) and all(
+        map(_fits, patterns, nodes, [bindings] * len(nodes), strict=True)
+    )

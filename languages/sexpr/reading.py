@@ -29,7 +29,7 @@ from hayek.languages.sexpr.tree import (
 class Form(NamedTuple):
     opening: Token
     name: str
-    args: list["Form | Token"]
+    args: list[Form | Token]
     depth: int
     #: What follows a colon in the name, as in (modify:bool ...).
     kind: str = ""
@@ -160,7 +160,7 @@ class _Checker:
         if len(args) != len(op.takes) and not no_else:
             wanted = f"{len(op.takes)} argument{'s' * (len(op.takes) != 1)}"
             return self._refuse(form, f"{op.name} takes {wanted}, not {len(args)}")
-        nodes = tuple(map(self._expect, op.takes, args))
+        nodes = tuple(map(self._expect, op.takes, args, strict=True))
         return Node(op, (*nodes, tree.NOTHING) if no_else else nodes)
 
     def _choose(self, meanings: list[Operator], form: Form, hint: str) -> Operator:

@@ -40,7 +40,7 @@ class Operator:
 class Node:
     __slots__ = ("args", "code", "depth", "hash", "holds", "op", "size", "value")
 
-    def __init__(self, op: Operator, args: tuple["Node", ...] = (), value: float = 0.0) -> None:
+    def __init__(self, op: Operator, args: tuple[Node, ...] = (), value: float = 0.0) -> None:
         size, depth, holds = 1, 0, op.adds
         for arg in args:
             size += arg.size
@@ -68,12 +68,12 @@ class Node:
     def _key(self) -> tuple[object, ...]:
         return self.op.name, self.op.gives, self.value, self.args
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         yield self
         for arg in self.args:
             yield from arg.walk()
 
-    def at(self, index: int) -> "Node":
+    def at(self, index: int) -> Node:
         """The node at `index` in prefix order."""
         node = self
         while index:
@@ -103,7 +103,7 @@ class Creator(NamedTuple):
 
     pattern: Node | None
     #: What stands in for the match; or a whole agent, which is then the child.
-    result: "Node | Program | Creator"
+    result: Node | Program | Creator
 
 
 AnyProgram = Program | Creator

@@ -5,13 +5,11 @@ import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from textwrap import indent
-from typing import Any, TypeVar
+from typing import Any
 
 from attrs import frozen
 
 from hayek.core.errors import HayekError
-
-Subject = TypeVar("Subject")
 
 _OURS = Path(__file__).parent, Path(inspect.getfile(HayekError)).parent
 
@@ -71,7 +69,7 @@ class Checkup:
         return "\n".join(map(str, [self.subject, *self.findings, *self.vitals]))
 
 
-def examine(
+def examine[Subject](
     title: str,
     subject: Subject,
     checks: Iterable[Callable[[Subject], None]],

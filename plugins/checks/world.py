@@ -16,6 +16,7 @@ from hayek.core.vocabulary import TEXT_LENGTH, TEXT_SYMBOL, Action, Choice, Numb
 from hayek.core.world import World
 from hayek.plugins.checks.checkup import Broken, Unsafe, require
 from hayek.plugins.checks.guards import Guarded, watchdog
+lazy from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
 
 WALKS, WALK_LENGTH = 12, 60
 UNUSUAL = (-1_000_000, -1, 999_999)
@@ -119,8 +120,6 @@ class _Probe(NamedTuple):
 
 def compiled_equals_uncompiled(world: World) -> None:
     """Mark each function with @kernel, and keep to numbers, tuples and loops. Options go in cells."""
-    from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
-
     call = link_world(world.vocabulary)
 
     @kernel

@@ -87,7 +87,7 @@ class Rubik(World):
         self.sizes = (SCRAMBLED,) if self._partial else (1, 2, 3, 5, 10, 20, 30)
         if self.options.model == "A":
             self._moves = list(MODEL_A.values())
-            turns = list(map(Action, MODEL_A, (cube.turn_front, cube.rotate_x, cube.rotate_y)))
+            turns = list(map(Action, MODEL_A, (cube.turn_front, cube.rotate_x, cube.rotate_y), strict=True))
             inverses = {name: [name] * 3 for name in MODEL_A}
         else:
             self._moves = list(TURNS.values())

@@ -39,7 +39,7 @@ class Board(NamedTuple):
                 rows[row][column] = name
         return rows
 
-    def thinned(self, count: int, rng: Random) -> "Board":
+    def thinned(self, count: int, rng: Random) -> Board:
         """Keeps the red car and a random few of the others."""
         kept = rng.sample(self.cars[1:], min(count, len(self.cars)) - 1)
         return self._replace(cars=(self.cars[0], *sorted(kept)))

@@ -10,6 +10,7 @@ from hayek.core.kernels.primitives import copy, kernel, roll
 from hayek.core.state import HEADER, RUNNING, SCENERY, SIZE, STATUS
 from hayek.worlds.rushhour import lot
 from hayek.worlds.rushhour.notation import MAX_RANDOM_MOVES, Card
+lazy from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
 
 WALKS = 200
 PATIENCE = 2 * MAX_RANDOM_MOVES  # moves in all
@@ -45,6 +46,4 @@ def mean_walk(walker: Walker, walks: int) -> int:
 
 @cache
 def _compiled() -> Callable[[Walker, int], int]:
-    from hayek.core.kernels.compiler import compile_kernel  # numba is slow to import
-
     return compile_kernel(mean_walk, Walker(*[np.zeros(1, np.int32)] * 2))
