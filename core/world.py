@@ -1,7 +1,7 @@
 """The World contract."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from random import Random
 from typing import Any
 
@@ -25,7 +25,9 @@ class World(Plugin, ABC):
     max_size: int = 1000
     #: Whether coming back to a state is ordinary play, so that no rule may forbid it.
     revisits: bool = False
-    #: What a reader of `eval` must know, such as that its instances are not new to the population.
+    #: Whether evaluation plays the very instances that training does, as when too few exist to hold any out.
+    trained_on: bool = False
+    #: What a reader of `eval` must know about its instances.
     caveat: str = ""
 
     #: The world's own move, a kernel set in `__init__`. It follows each real plan, never a simulated one.
@@ -37,6 +39,20 @@ class World(Plugin, ABC):
     @abstractmethod
     def deal(self, size: int, rng: Random) -> State:
         """A random instance, built with `new_state`. Size 1 should fall to luck: learning starts there."""
+
+    def deal_held_out(self, size: int, rng: Random) -> Iterator[State]:
+        """Evaluation's instances, without end. A world with a fixed stock keeps these out of `deal`."""
+        while True:
+            yield self.deal(size, rng)
+
+    @property
+    def has_stock(self) -> bool:
+        """Whether `deal` draws on a fixed stock, so that a figure on its instances is a trained-on one."""
+        return self.trained_on or type(self).deal_held_out is not World.deal_held_out
+
+    def identify(self, instance: State) -> Hashable:
+        """Equal for two deals of the same instance."""
+        return instance.tobytes()
 
     def course(self, level: int) -> Course | None:
         """How training deals instances, from `level` on. None means by size."""

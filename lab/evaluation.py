@@ -1,12 +1,14 @@
-"""Plays a frozen population on instances that neither training nor validation drew."""
+"""Plays a frozen population on held-out instances, or else says that it was trained on them."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from math import sqrt
 from random import Random
 from statistics import fmean
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from hayek.core.errors import HayekError
 from hayek.core.state import SOLVED, SPENT, STATUS, State
@@ -17,6 +19,8 @@ from hayek.lab.populations.snapshot import Snapshot
 COUNT = 100
 MAX_COUNT = 10**7
 Z_95 = 1.96
+HELD_OUT = "evaluation"
+TRAINED_ON = "trained-on figures: training deals these same instances"
 
 Sizes = int | Iterable[int] | None
 
@@ -32,6 +36,9 @@ class Result:
     actions: float | None
     #: The means of the world's measures.
     measures: dict[str, float]
+    #: For each instance, a hash that it shares with its repeats.
+    identities: tuple[int, ...] = field(eq=False)
+    trained_on: bool
 
     @property
     def solved(self) -> int:
@@ -45,12 +52,27 @@ class Result:
     def score(self) -> float:
         return fmean(self.scores)
 
+    @property
+    def measure(self) -> str:
+        """The name of what `score` is the mean of."""
+        return next(iter(self.measures))
+
+    @property
+    def distinct(self) -> int:
+        return len(set(self.identities))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """For the share solved. An instance that is dealt again does not narrow it."""
+        return _interval(self.solved, self.identities)
+
     def as_dict(self) -> dict[str, Any]:
-        details = {"actions": self.actions, "measures": self.measures}
-        return {"size": self.size, **_summary(self.solved, self.count), **details}
+        details = {"actions": self.actions, "measures": self.measures, "trained_on": self.trained_on}
+        return {"size": self.size, **_summary(self.solved, self.identities), **details}
 
     def __repr__(self) -> str:
-        return f"Result(size={self.size}, solved={self.solved}, count={self.count})"
+        label = ", trained_on=True" if self.trained_on else ""
+        return f"Result(size={self.size}, solved={self.solved}, count={self.count}{label})"
 
 
 @frozen
@@ -58,6 +80,10 @@ class Evaluation:
     source: str
     seed: int
     sizes: tuple[Result, ...]
+    #: Whether training deals these same instances.
+    trained_on: bool
+    #: What to print about the instances, if anything.
+    note: str
 
     @property
     def solved(self) -> int:
@@ -78,15 +104,33 @@ class Evaluation:
 
     def as_dict(self) -> dict[str, Any]:
         sizes = [result.as_dict() for result in self.sizes]
-        whole = sizes[0] if len(sizes) == 1 else _summary(self.solved, self.count)
-        return {**whole, "source": self.source, "seed": self.seed, "sizes": sizes}
+        identities = [each for result in self.sizes for each in result.identities]
+        whole = sizes[0] if len(sizes) == 1 else _summary(self.solved, identities)
+        labels = {"trained_on": self.trained_on, "note": self.note}
+        return {**whole, **labels, "source": self.source, "seed": self.seed, "sizes": sizes}
 
 
-def evaluate(run: Source, size: Sizes = None, count: int = COUNT, seed: int = 0) -> Evaluation:
-    """Plays `count` fresh instances of each size: by default, of the world's usual sizes."""
+def evaluate(
+    run: Source, size: Sizes = None, count: int = COUNT, seed: int = 0, *, trained_on: bool = False
+) -> Evaluation:
+    """Plays `count` held-out instances of each size: by default, of the world's usual sizes.
+
+    With `trained_on` it plays those that training deals, in a world that has a fixed stock of them.
+    """
     snapshot = load(run)
-    sizes, count = checked_sizes(snapshot.setup.world, size), checked_count(count)
-    return Evaluation(snapshot.source, seed, tuple(_play(snapshot, size, count, seed) for size in sizes))
+    world = snapshot.setup.world
+    sizes, count = checked_sizes(world, size), checked_count(count)
+    if trained_on and not world.has_stock:
+        raise HayekError(
+            f"the {world.name} world makes every instance afresh, so it has no trained-on figure"
+        )
+    if trained_on and not world.trained_on:
+        purpose, note = "trained on", TRAINED_ON
+    else:
+        purpose, note = HELD_OUT, world.caveat or TRAINED_ON * world.trained_on
+    trained_on = trained_on or world.trained_on
+    results = (play(snapshot, size, deal(world, size, count, seed, purpose), trained_on) for size in sizes)
+    return Evaluation(snapshot.source, seed, tuple(results), trained_on, note)
 
 
 def checked_count(count: int) -> int:
@@ -105,13 +149,15 @@ def checked_sizes(world: World, size: Sizes) -> tuple[int, ...]:
     return sizes
 
 
-def deal(world: World, size: int, count: int, seed: int, purpose: str = "evaluation") -> Iterator[State]:
-    """Each purpose has a random stream of its own."""
+def deal(world: World, size: int, count: int, seed: int, purpose: str = HELD_OUT) -> Iterator[State]:
+    """Each purpose has a random stream of its own, and only evaluation gets held-out instances."""
     rng = Random(f"{purpose} {seed} {size}")
+    if purpose == HELD_OUT:
+        return islice(world.deal_held_out(size, rng), count)
     return (world.deal(size, rng) for _ in range(count))
 
 
-def interval(solved: int, count: int) -> tuple[float, float]:
+def interval(solved: float, count: float) -> tuple[float, float]:
     """Wilson's 95% interval, which holds up at 0% and 100%."""
     centre = solved + Z_95**2 / 2
     spread = Z_95 * sqrt(solved * (count - solved) / count + Z_95**2 / 4)
@@ -119,10 +165,12 @@ def interval(solved: int, count: int) -> tuple[float, float]:
     return low, high
 
 
-def _play(snapshot: Snapshot, size: int, count: int, seed: int) -> Result:
+def play(snapshot: Snapshot, size: int, instances: Iterable[State], trained_on: bool) -> Result:
     world, outcomes, scores, actions = snapshot.setup.world, [], [], []
     totals: dict[str, float] = {}
-    for instance in deal(world, size, count, seed):
+    identities = []
+    for instance in instances:
+        identities.append(hash(world.identify(instance)))
         state = snapshot.policy.play(instance)
         outcomes.append(state[STATUS] == SOLVED)
         scores.append(world.score(state))
@@ -130,9 +178,17 @@ def _play(snapshot: Snapshot, size: int, count: int, seed: int) -> Result:
             actions.append(state[SPENT])
         for name, value in world.measure(state).items():
             totals[name] = totals.get(name, 0.0) + value
-    means = {name: total / count for name, total in totals.items()}
-    return Result(size, tuple(outcomes), tuple(scores), fmean(actions) if actions else None, means)
+    means = {name: total / len(outcomes) for name, total in totals.items()}
+    spent = fmean(actions) if actions else None
+    return Result(size, tuple(outcomes), tuple(scores), spent, means, tuple(identities), trained_on)
 
 
-def _summary(solved: int, count: int) -> dict[str, Any]:
-    return {"solved": solved, "count": count, "share": solved / count, "interval": interval(solved, count)}
+def _interval(solved: int, identities: Sequence[int]) -> tuple[float, float]:
+    """Kish's effective count: that of the distinct instances, or fewer if some weigh more than others."""
+    weight = len(identities) / sum(times**2 for times in Counter(identities).values())
+    return interval(solved * weight, len(identities) * weight)
+
+
+def _summary(solved: int, identities: Sequence[int]) -> dict[str, Any]:
+    counts = {"solved": solved, "count": len(identities), "distinct": len(set(identities))}
+    return {**counts, "share": solved / len(identities), "interval": _interval(solved, identities)}

@@ -14,7 +14,7 @@ from hayek.worlds.rushhour.search import Jam
 ROWS = ["oooooo", "oooBoC", "AAoBoC", "oooooo", "oooDDo", "oooooo"]
 LINE = "".join(ROWS)
 TABLE = "car,orientation,col,row,length\r\nA,H,1,3,2\r\nB,V,4,2,2\r\nC,V,6,2,2\r\nD,H,4,5,2\r\n"
-WORLD = bench("sexpr", "rushhour").world
+WORLD = bench("sexpr", "rushhour", hold_out=0).world
 
 
 def fewest_slides(board):

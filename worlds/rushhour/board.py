@@ -39,6 +39,10 @@ class Board(NamedTuple):
                 rows[row][column] = name
         return rows
 
+    def lanes(self) -> list[tuple[bool, int, int]]:
+        """What no move and no renaming changes: each car's way, its row or column, and its length."""
+        return sorted((car.upright, car.column if car.upright else car.row, car.length) for car in self.cars)
+
     def thinned(self, count: int, rng: Random) -> Board:
         """Keeps the red car and a random few of the others."""
         kept = rng.sample(self.cars[1:], min(count, len(self.cars)) - 1)

@@ -6,6 +6,7 @@ A user's deck is copied into the setting that names it, so that a run outlives t
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
+from random import Random
 
 from hayek.core.errors import HayekError
 from hayek.core.files import read_text
@@ -30,6 +31,20 @@ def deck(puzzles: str) -> tuple[Card, ...]:
     if puzzles == OWN:
         return _cards(files(__package__).joinpath("deck.txt").read_text(), "the world's own deck")
     return _cards(puzzles.removeprefix(SPELT_OUT).replace(";", "\n"), "puzzles")
+
+
+def split(cards: tuple[Card, ...], share: float) -> tuple[list[Card], list[Card]]:
+    """The cards to train on, and those held out.
+
+    A card's lot is drawn from its cars' lanes. So it stays on its side when the deck is edited, and a copy
+    with other names, or a few moves on, falls on the same side.
+    """
+    lots = [Random(str(card.board.lanes())).random() for card in cards]
+    if len(set(lots)) * share < 1:
+        return list(cards), []
+    last = max([min(lots), *(lot for lot in lots if lot < min(share, max(lots)))])
+    pairs = list(zip(cards, lots, strict=True))
+    return [card for card, lot in pairs if lot > last], [card for card, lot in pairs if lot <= last]
 
 
 def _cards(text: str, source: str) -> tuple[Card, ...]:

@@ -5,7 +5,8 @@ instance of size n is a card of the deck with all but n cars taken off. If a ran
 solve the card, the limits are 100 + R/100 moves and 10 + R/1000 auctions.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import cycle
 from random import Random
 
 from attrs import frozen
@@ -18,7 +19,7 @@ from hayek.core.vocabulary import BOOL, Action, Choice, Number, Sense, TextView,
 from hayek.core.world import World
 from hayek.worlds.rushhour import lot
 from hayek.worlds.rushhour.course import CarRemoval
-from hayek.worlds.rushhour.deck import OWN, deck, spelt_out
+from hayek.worlds.rushhour.deck import OWN, deck, spelt_out, split
 from hayek.worlds.rushhour.notation import Card, read_cards, read_line
 from hayek.worlds.rushhour.walking import graded
 
@@ -52,6 +53,9 @@ class RushHourOptions:
     )
     whole_share: float = setting(0.5, "The share of cards that training deals whole, out of turn.", high=1)
     senses: bool = setting(True, "Offer senses. Without them, agents know only what their actions return.")
+    hold_out: float = setting(
+        0.25, "About this share of the cards is kept from training, for evaluation.", high=0.5, unwritten=0.0
+    )
 
 
 class RushHour(World):
@@ -83,17 +87,39 @@ class RushHour(World):
         "splice": 0,
         "max_firings": 12,
     }
-    caveat = "these are the cards that it trained on, whole at the largest size; `solve` plays other puzzles"
+    caveat = (
+        "figures are on held-out cards, but trained-on if `hold_out` is 0 or the deck is too small for it"
+    )
 
     def __init__(self, options: RushHourOptions | None = None) -> None:
         super().__init__(options)
-        self.cards = deck(self.options.puzzles)
-        self.max_size = most = max(len(card.board.cars) for card in self.cards)
+        self._deck = deck(self.options.puzzles)
+        self.cards, self.held_out = split(self._deck, self.options.hold_out)
+        self.trained_on, self.caveat = not self.held_out, self._caveat()
+        self.max_size = most = max(len(card.board.cars) for card in self._deck)
         self.sizes = tuple(sorted({min(most, 3), (most + 2) * 4 // 7, most}))
         self.vocabulary = Vocabulary(ACTIONS, SENSES if self.options.senses else (), LANES, INVERSES)
 
+    def _caveat(self) -> str:
+        if self.held_out:
+            share = f"{len(self.held_out)} of the deck's {len(self._deck)} cards"
+            return f"held-out figures: training never saw {share}, which are whole at the largest size"
+        cause = "the deck is too small to hold any out" if self.options.hold_out else "`hold_out` is 0"
+        return f"trained-on figures: these are the cards that it trained on, since {cause}"
+
     def deal(self, size: int, rng: Random) -> State:
         return _thinned(rng.choice(self.cards), size, rng)
+
+    def deal_held_out(self, size: int, rng: Random) -> Iterator[State]:
+        """Each card in turn, so that none counts for more by luck."""
+        if self.trained_on:
+            return super().deal_held_out(size, rng)
+        return (_thinned(card, size, rng) for card in cycle(rng.sample(self.held_out, len(self.held_out))))
+
+    def identify(self, instance: State) -> Hashable:
+        """Neither the cars' names nor the limits make a puzzle another one."""
+        board = lot.board_of(instance)
+        return board.side, board.walls, frozenset(car[1:] for car in board.cars)
 
     def course(self, level: int) -> Course:
         return CarRemoval(self.cards, self.options.whole_share, level)
@@ -115,7 +141,7 @@ class RushHour(World):
 
     def _whole(self, card: Card) -> State:
         """A card of the deck keeps the limits that it was trained under."""
-        known = (own for own in self.cards if own.board == card.board and not card.random_moves)
+        known = (own for own in self._deck if own.board == card.board and not card.random_moves)
         return lot.lay_out(*graded(next(known, card)))
 
     def write(self, state: State) -> str:
