@@ -79,8 +79,3 @@ def revise(options: Any, changes: Mapping[str, object]) -> Any:
         choices = {choice.lower(): choice for choice in fields[name].metadata.get("choices", ())}
         values[name] = choices.get(str(value).lower(), value)
     return attrs.evolve(options, **values)
-
-
-def describes(saved: str, options: Any) -> bool:
-    """Whether a `repr` saved earlier is that of `options`, which may have gained settings since."""
-    return saved == repr(options) or repr(options).startswith(f"{saved.removesuffix(')')}, ")

@@ -3,15 +3,13 @@
 Once failures are rare, they cost an agent less than luck does. Dealing them again makes them common.
 """
 
-from array import array
 from collections import deque
 from random import Random
 from typing import Any
 
 from hayek.core.course import Lesson
 from hayek.core.economy.rules import Rules
-from hayek.core.options import describes
-from hayek.core.state import SIZE
+from hayek.core.lessons import origin, recall
 from hayek.core.world import World
 
 KEPT = 100
@@ -37,13 +35,12 @@ class Failures:
 
     def memory(self) -> dict[str, Any]:
         return {
-            "world": repr(self._world.options),
+            **origin(self._world),
             "topics": [lesson.topic for lesson in self._lessons],
             "instances": [lesson.instance.tolist() for lesson in self._lessons],
         }
 
     def restore(self, memory: dict[str, Any]) -> None:
-        if describes(memory["world"], self._world.options):
-            instances = [array("i", cells) for cells in memory["instances"]]
-            topics = memory.get("topics", [instance[SIZE] for instance in instances])
-            self._lessons.extend(map(Lesson, topics, instances, strict=True))
+        self._lessons.extend(
+            recall(self._world, memory, zip(memory["topics"], memory["instances"], strict=True))
+        )

@@ -177,7 +177,7 @@ class Economy(Learner):
             for name, value in values.items():
                 setattr(table, name, value)
         market.ledger.by_hand += audit.held(market) - memory["held"]
-        last_wins, incomes = dict(memory["last_wins"]), dict(memory.get("incomes", ()))
+        last_wins, incomes = dict(memory["last_wins"]), dict(memory["incomes"])
         for account in market.accounts():
             account.last_win = last_wins.get(account.id, market.floor.now)
             account.gain = incomes.get(account.id, 0.0)
@@ -187,7 +187,7 @@ class Economy(Learner):
             tariff.wins = wins
         self.nursery.last_id = max(self.nursery.last_id, memory["last_id"])
         self._auctions.update(memory["auctions"])
-        self._droughts.update(dict(memory.get("droughts", ())))
+        self._droughts.update(dict(memory["droughts"]))
         self.curriculum.restore(memory["curriculum"])
         self.failures.restore(memory["failures"])
         self.tally = Tally(**memory["tally"])

@@ -2,24 +2,22 @@
 
 from collections.abc import Iterable
 
-import attrs
-
 from hayek.core.errors import Faults, HayekError
+from hayek.lab.migrations import FORMAT, Past, readable, unwritten
 from hayek.lab.populations.envelope import Line, split_setting
-from hayek.lab.populations.layout import FORMAT
 from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, Settings
 from hayek.plugins.hookspecs import KINDS
 from hayek.plugins.registry import installed
 
 
-def read_header(lines: list[Line], spoken: Iterable[str], faults: Faults) -> Settings | None:
+def read_header(lines: list[Line], spoken: Iterable[str], past: Past, faults: Faults) -> Settings | None:
     """A header may come twice, as when two files are joined, if both mean the same by the world."""
     names: dict[str, list[str]] = {kind: [] for kind in KINDS}
-    known = []
+    known, version = [], FORMAT
     for line in lines:
         with faults.at(line.number, (line.tokens[0].column or 1) if line.tokens else 1):
-            if line.keyword == "format" and int(line.tokens[0]) != FORMAT:
-                raise HayekError(f"this version of hayek reads format {FORMAT}, not {line.tokens[0]}")
+            if line.keyword == "format":
+                version = min(version, readable(int(line.tokens[0])))
             if line.keyword in KINDS:
                 name, earlier = installed().find(line.keyword, str(line.tokens[0])).name, names[line.keyword]
                 if line.keyword != "language" and earlier and earlier[0] != name:
@@ -31,26 +29,25 @@ def read_header(lines: list[Line], spoken: Iterable[str], faults: Faults) -> Set
 
     languages = [*names["language"], *(name for name in spoken if name in installed().names("language"))]
     world, learner = [*names["world"], DEFAULT_WORLD][0], [*names["learner"], DEFAULT_LEARNER][0]
-    return _with_options(_unwritten(Settings.of(world, languages, learner)), known, faults)
+    settings = unwritten(Settings.of(world, languages, learner), header=True)
+    return _with_options(settings, known, past, version, faults)
 
 
-def _unwritten(settings: Settings) -> Settings:
-    for section, options in settings.sections.items():
-        for field in attrs.fields(type(options)):
-            if field.metadata.get("unwritten") is not None and getattr(options, field.name) == field.default:
-                settings = settings.changing(section, {field.name: field.metadata["unwritten"]})
-    return settings
-
-
-def _with_options(settings: Settings, lines: list[Line], faults: Faults) -> Settings:
+def _with_options(
+    settings: Settings, lines: list[Line], past: Past, version: int, faults: Faults
+) -> Settings:
     given = set()
     for line in lines:
         section = line.keyword, line.tokens[0].lower()
         for token in line.tokens[1:]:
             with faults.at(line.number, token.column or 1):
                 key, value = split_setting(token)
-                changed = settings.changing(section, {key: value})
-                if line.keyword == "learner" and key.replace("-", "_") not in changed.recorded(section):
+                values = past.upgraded(settings, section, {key: value}, version)
+                changed, names = (
+                    settings.changing(section, values),
+                    {name.replace("-", "_") for name in values},
+                )
+                if line.keyword == "learner" and not names <= changed.recorded(section).keys():
                     raise HayekError(f"{key} only affects training; give it there, with --set")
                 if (section, key) not in given:
                     settings = changed

@@ -7,7 +7,6 @@ from attrs import Factory, define
 
 from hayek.core.population import Notes
 
-FORMAT = 1
 HEADER_WORDS = ("format", "world", "learner", "language", "progress")
 
 _QUOTED_OR_PLAIN = re.compile(r'(?:[^#"]+|"(?:[^"\\]|\\.)*"|")*')

@@ -27,7 +27,7 @@ def load(source: Source) -> Snapshot:
     if isinstance(source, Snapshot):
         return source
     path = locate(source)
-    return read_population(read_text(path), str(path))
+    return read_population(read_text(path), str(path), folder=path.parent)
 
 
 def save(snapshot: Snapshot, path: Pathlike) -> None:

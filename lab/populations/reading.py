@@ -1,10 +1,12 @@
 """Text to a population. Every mistake is reported at once."""
 
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from hayek.core.errors import Faults, HayekError, TextError
 from hayek.core.population import SEED, Agent, Notes, Population
+from hayek.lab.migrations import Past
 from hayek.lab.populations.envelope import (
     AGENT_FIELDS,
     PROGRESS_FIELDS,
@@ -22,8 +24,13 @@ MAX_PROGRAM = 200_000  # characters
 MAX_FAULTS = 1000  # past this, it is hardly a population file
 
 
-def read_population(text: str, source: str = "<text>", like: Snapshot | None = None) -> Snapshot:
-    """Given `like`, its settings stand in for the header's, and its languages read the programs."""
+def read_population(
+    text: str, source: str = "<text>", like: Snapshot | None = None, folder: Path | None = None
+) -> Snapshot:
+    """Given `like`, its settings stand in for the header's, and its languages read the programs.
+
+    `folder` is where the file lies, which may be a run's.
+    """
     layout, faults = Layout(text), Faults()
     if len(layout.agents) > MAX_AGENTS:
         raise HayekError(f"{source} has {len(layout.agents)} agents; the limit is {MAX_AGENTS}")
@@ -32,7 +39,7 @@ def read_population(text: str, source: str = "<text>", like: Snapshot | None = N
     header = [line for _, line in _parse_lines(layout.header, faults)]
     agents = _parse_lines(layout.agents, faults)
     spoken = dict.fromkeys(line.tokens[_has_id(line)].lower() for _, line in agents)
-    settings = like.settings if like else read_header(header, spoken, faults)
+    settings = like.settings if like else read_header(header, spoken, Past(folder), faults)
     if settings is None:
         raise TextError(faults, text, source)
 

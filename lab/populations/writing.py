@@ -7,8 +7,8 @@ from textwrap import indent
 import attrs
 
 from hayek.core.population import Agent
+from hayek.lab.migrations import FORMAT
 from hayek.lab.populations.envelope import AGENT_FIELDS
-from hayek.lab.populations.layout import FORMAT
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.settings import Section
 

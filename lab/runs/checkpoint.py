@@ -9,10 +9,9 @@ from cattrs import structure, unstructure
 
 from hayek.core.errors import HayekError
 from hayek.core.files import write_text
+from hayek.lab.migrations import STATE_FORMAT, readable, upgrade_state
 from hayek.lab.training.attempt import History
 from hayek.lab.training.budget import Budget, Spent
-
-FORMAT = 1
 
 
 @attrs.define
@@ -41,7 +40,7 @@ def digest(text: str) -> str:
 def write_checkpoint(path: Path, checkpoint: Checkpoint, replacing: dict[str, str]) -> None:
     """`replacing` holds the digests of the files that are about to be rewritten from it."""
     body = json.dumps(unstructure(checkpoint))
-    head = json.dumps({"format": FORMAT, "replacing": replacing, "sha256": digest(body)})
+    head = json.dumps({"format": STATE_FORMAT, "replacing": replacing, "sha256": digest(body)})
     write_text(path, f'{head[:-1]}, "run":\n{body}}}\n')
 
 
@@ -49,10 +48,12 @@ def read_checkpoint(path: Path) -> tuple[Checkpoint, dict[str, str]]:
     """The checksum keeps a damaged file's numbers away from the kernels."""
     try:
         document = json.loads(path.read_text(encoding="utf-8-sig"))
-        if document["format"] != FORMAT:
-            raise HayekError(f"{path}: this version of hayek reads format {FORMAT}, not {document['format']}")
+        version = readable(document["format"], STATE_FORMAT)
         if digest(json.dumps(document["run"])) == document["sha256"]:
+            upgrade_state(document["run"], version)
             return structure(document["run"], Checkpoint), dict(document["replacing"])
+    except HayekError as error:
+        raise HayekError(f"{path}: {error}") from None
     except ValueError, KeyError, TypeError:
         pass
     raise HayekError(

@@ -27,7 +27,7 @@ def adopt_edits(folder: Folder) -> None:
         return
     before, settings = folder.editable(), folder.settings
     if SETTINGS in edits:
-        settings = read_settings(read_text(folder.path / SETTINGS), str(folder.path / SETTINGS))
+        settings = read_settings(read_text(folder.path / SETTINGS), str(folder.path / SETTINGS), folder.path)
         if settings.training.attempts != len(state.attempts):
             raise HayekError(
                 f"{SETTINGS}: a run keeps its number of attempts; `hayek train --from` can change it"
@@ -55,7 +55,9 @@ def adopt_edits(folder: Folder) -> None:
     ]
     _keep_copies(folder, edits, before)
     text = edits.get(SETTINGS, state.settings)
-    state.settings = text if read_settings(text, SETTINGS) == settings else write_settings(settings)
+    state.settings = (
+        text if read_settings(text, SETTINGS, folder.path) == settings else write_settings(settings)
+    )
     state.start = start
     folder.disown(edits)
     folder.save(attempts)

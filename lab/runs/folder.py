@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from hayek.core.errors import HayekError
 from hayek.core.files import UNFINISHED, write_text
+from hayek.lab.migrations import STATE as STATE
 from hayek.lab.populations.loading import BEST
 from hayek.lab.runs.checkpoint import Checkpoint, digest, read_checkpoint, write_checkpoint
 from hayek.lab.runs.metrics import write_metrics
@@ -16,13 +17,7 @@ from hayek.lab.runs.settings_file import read_settings
 from hayek.lab.settings import Settings
 from hayek.lab.training.attempt import History
 
-SETTINGS, LIVE, METRICS, STATE, LOCK = (
-    "settings.toml",
-    "population.hayek",
-    "metrics.csv",
-    "state.json",
-    ".lock",
-)
+SETTINGS, LIVE, METRICS, LOCK = "settings.toml", "population.hayek", "metrics.csv", ".lock"
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +55,7 @@ class Folder:
 
     @property
     def settings(self) -> Settings:
-        return read_settings(self.state.settings, str(self.path / SETTINGS))
+        return read_settings(self.state.settings, str(self.path / SETTINGS), self.path)
 
     def editable(self) -> dict[str, str]:
         """By name, what the checkpoint says that each file holds."""

@@ -142,7 +142,7 @@ def _inherited(origin: Snapshot, start: Source | None) -> Settings:
     """A run hands on all its settings. Its population's header has the last word."""
     if start is None or isinstance(start, Snapshot) or not (path := Path(start) / SETTINGS).exists():
         return origin.settings
-    settings, own = read_settings(read_text(path), str(path)), origin.settings
+    settings, own = read_settings(read_text(path), str(path), path.parent), origin.settings
     if (settings.world, settings.learner) != (own.world, own.learner):
         return own
     settings = settings.including(own.languages)

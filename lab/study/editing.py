@@ -5,10 +5,9 @@ from typing import Any
 import attrs
 
 from hayek.core.errors import Fault, TextError
-from hayek.core.files import Pathlike, read_text, write_text
+from hayek.core.files import Pathlike, write_text
 from hayek.core.population import Agent
 from hayek.lab.populations.loading import Source, load, locate
-from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_population
 
@@ -16,7 +15,7 @@ from hayek.lab.populations.writing import write_population
 def fmt(run: Pathlike, check: bool = False) -> bool:
     """Formats a population file in place, comments kept. Says whether it changed, or under `check` would."""
     path = locate(run)
-    text = write_population(read_population(read_text(path), str(path)))
+    text = write_population(load(path))
     changed = text.encode() != path.read_bytes()
     if changed and not check:
         write_text(path, text)

@@ -1,18 +1,17 @@
 """Searches for one program that solves whole instances. It acts again and again; its bid does not matter."""
 
 from abc import abstractmethod
-from array import array
 from random import Random
 from typing import Any
 
 from attrs import frozen
 
-from hayek.core.course import Lesson
 from hayek.core.curriculum import EVEN_SIZES, Pace
 from hayek.core.learner import WORK_PER_BIRTH, Setup
+from hayek.core.lessons import origin, recall
 from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import Bidding
-from hayek.core.options import describes, setting
+from hayek.core.options import setting
 from hayek.core.population import Agent, Population
 from hayek.learners.pupil import Pupil, sole_language
 
@@ -57,8 +56,8 @@ class ProgramSearch(Pupil):
         self.restore(memory)
         self._programs = [*given[:1], *map(self.language.parse, memory["programs"][bool(given) :])]
         self._scores, self._turn = memory["scores"], memory["turn"]
-        self._cases = [Lesson(topic, array("i", cells)) for topic, cells in memory["cases"]]
-        if not describes(memory["world"], setup.world.options):
+        self._cases = recall(setup.world, memory, memory["cases"])
+        if len(self._cases) < len(memory["cases"]):
             self._begin(self._programs)
 
     @abstractmethod
@@ -106,7 +105,7 @@ class ProgramSearch(Pupil):
             "programs": list(map(self.language.format, self._programs)),
             "scores": self._scores,
             "turn": self._turn,
-            "world": repr(self.setup.world.options),
+            **origin(self.setup.world),
             "cases": [[topic, instance.tolist()] for topic, instance in self._cases],
         }
 
