@@ -78,3 +78,5 @@ lazy from hayek.plugins.checks.suite import check_world as check_world
 lazy from hayek.plugins.registry import list_plugins as list_plugins
 lazy from hayek.plugins.registry import register as register
 lazy from hayek.plugins.scaffold import new as new
+
+__all__ = [name for name in dir() if not name.startswith("_")]  # before any submodule is bound here

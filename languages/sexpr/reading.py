@@ -160,7 +160,7 @@ class _Checker:
         if len(args) != len(op.takes) and not no_else:
             wanted = f"{len(op.takes)} argument{'s' * (len(op.takes) != 1)}"
             return self._refuse(form, f"{op.name} takes {wanted}, not {len(args)}")
-        nodes = tuple(map(self._expect, op.takes, args, strict=True))
+        nodes = tuple(map(self._expect, op.takes, args, strict=False))
         return Node(op, (*nodes, tree.NOTHING) if no_else else nodes)
 
     def _choose(self, meanings: list[Operator], form: Form, hint: str) -> Operator:
