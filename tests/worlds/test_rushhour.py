@@ -1,8 +1,9 @@
+import json
 from pathlib import Path
 from random import Random
 
 import pytest
-from samples import DATA, bench, outcome
+from samples import DATA, bench, empty, outcome
 from shell import as_json, cli
 
 import hayek
@@ -15,6 +16,12 @@ ROWS = ["oooooo", "oooBoC", "AAoBoC", "oooooo", "oooDDo", "oooooo"]
 LINE = "".join(ROWS)
 TABLE = "car,orientation,col,row,length\r\nA,H,1,3,2\r\nB,V,4,2,2\r\nC,V,6,2,2\r\nD,H,4,5,2\r\n"
 WORLD = bench("sexpr", "rushhour", hold_out=0).world
+
+
+def jam(red, gap="", end="\n"):
+    """A is an ordinary car, in the top row."""
+    rows = ["AA....", "....B.", f"{red * 2}..B.", "......", "..CC..", "......"]
+    return end.join(map(gap.join, rows))
 
 
 def fewest_slides(board):
@@ -86,12 +93,79 @@ def test_every_form_gives_the_same_board(text):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        f"1. {LINE}",
+        f"{LINE} ## eleven-char",
+        f"#{LINE}\n## Easy\n######\nCard 1:\n" + "\n".join(ROWS) + " ## last",
+        "/".join(ROWS),
+        json.dumps(ROWS),
+        json.dumps(ROWS, indent=2),
+        LINE.replace("o", "_"),
+        "\n".join(["+------+", *(f"|{row}|" for row in ROWS), "+------+"]),
+        WORLD.draw(WORLD.read(LINE)).rpartition("\n")[0],
+        TABLE + "# E,H,1,1,2\n#F,H,1,6,2\n",
+    ],
+)
+def test_numbers_frames_and_comments_are_passed_over(text):
+    assert read_cards(text, "mine-6x6.txt") == [read_line(LINE)]
+
+
+@pytest.mark.parametrize("red", "X#rRx")
+@pytest.mark.parametrize(
+    ("gap", "end"), [("", "\n"), (" ", "\n"), (",", " # note\n"), ("", ""), ("", " "), (" ", " ")]
+)
+def test_the_red_car_is_the_one_in_the_exit_row(red, gap, end):
+    (state,) = WORLD.read_all(jam(red, gap, end), "mine.txt")
+    board = read_line(WORLD.write(state)).board
+    assert (board.cars[0], len(board.cars), board.walls) == ((red, 2, 0, 2, False), 4, ())
+
+
+@pytest.mark.parametrize("record", ["#,H,1,3,2", '"#";"h";1;3;2  # the red one', "R,horizontal,1,3,2"])
+def test_a_table_may_call_the_red_car_by_another_name(record):
+    (card,) = read_cards(f"car,orientation,col,row,length\n{record}\nA,H,1,1,2\n", "6x6.csv")
+    assert [car.row for car in card.board.cars] == [2, 0]
+
+
+def test_walls_in_the_exit_row_are_not_a_car_where_a_red_one_lies_there():
+    board = read_line("............xxAA" + "." * 20).board
+    assert (board.cars[0].name, board.walls) == ("A", ((2, 0), (2, 1)))
+
+
+def test_a_car_called_o_is_not_lost_among_dots():
+    assert len(read_line(jam("x", end="").replace("B", "o")).board.cars) == 4
+
+
+def test_the_red_car_can_be_named():
+    assert read_cards("red=Z\n" + jam("Z"), "mine.txt")[0].board.cars[0].name == "Z"
+
+
+def test_a_stored_deck_keeps_its_red_cars():
+    named = [jam(red, end="") for red in "#xR"]
+    Path("deck.txt").write_text("\n".join(named))
+    hayek.save(empty(world="rushhour", puzzles="deck.txt"), "new.hayek")
+    assert {card.board.cars[0].name for card in hayek.load("new.hayek").setup.world.cards} == set("#xR")
+    # Release 0.2.0 took A for the red car here, and its populations were trained so.
+    Path("old.hayek").write_text(f'world rushhour puzzles="cards: {named[2]} random-moves=9"')
+    world = hayek.load("old.hayek").setup.world
+    state = world.deal(4, Random(0))
+    assert world.write(state).endswith("red=A")
+    assert world.read(world.write(state)) == state
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         (LINE[:-1], "this has 35"),
         (LINE.replace("A", "E"), "no red car"),
-        (LINE.replace("D", "r"), "both A and r"),
-        (LINE.replace("B", "X"), "stands upright"),
+        (LINE.replace("D", "r"), "car r is red by its name, but car A lies in the exit row"),
+        (LINE.replace("B", "X"), "car X is red by its name, but car A lies in the exit row"),
+        (LINE.replace("B", "X") + " red=X", "stands upright"),
+        (LINE + " red=Z", "no such car"),
+        (jam("Z"), "car A is red by its name, but car Z lies in the exit row, row 3"),
+        ("X02H\nA31V\nB04H\nO50V", "a list of cars, in an unknown form"),
+        ("X02H A31V B04H O50V", "a list of cars, in an unknown form"),
+        (TABLE.partition("\n")[2], "a list of cars, in an unknown form"),
         (LINE.replace("AAo", "AAx"), "never pass a wall"),
         (LINE.replace("D", "B"), "one straight line"),
         ("AA" + "o" * 167, "to 12x12"),

@@ -20,6 +20,14 @@ class Car(NamedTuple):
     length: int
     upright: bool
 
+    @classmethod
+    def over(cls, name: str, places: list[Place]) -> Car | None:
+        """The car that covers just these places, if one could."""
+        if len(places) < 2:
+            return None
+        car = cls(name, *places[0], len(places), places[0][0] != places[-1][0])
+        return car if car.places == places else None
+
     @property
     def places(self) -> list[Place]:
         down, across = (1, 0) if self.upright else (0, 1)
@@ -53,33 +61,38 @@ class Board(NamedTuple):
         return gap.join(cell for row in self.rows() for cell in row)
 
 
-def from_cells(cells: Sequence[str], side: int) -> Board:
+def pieces(cells: Sequence[str], side: int) -> tuple[list[Car], list[Place]]:
+    """The cars and the walls."""
+    _check_side(side)
     found: defaultdict[str, list[Place]] = defaultdict(list)
     for at, cell in enumerate(cells):
-        found[EMPTY if cell == "." else cell].append(divmod(at, side))
-    found.pop(EMPTY, None)
-    walls, cars = found.pop(WALL, []), []
+        found["." if cell in ("-", "_") else cell].append(divmod(at, side))
+    # Where dots are the empty cells, a line of o is a car.
+    dots, noughts, walls = (found.pop(name, []) for name in (".", EMPTY, WALL))
+    if dots and Car.over(EMPTY, noughts):
+        found["O"] += noughts
+    cars = []
     for name, places in found.items():
-        cars.append(Car(checked_name(name), *places[0], len(places), places[0][0] != places[-1][0]))
-        if len(places) < 2 or cars[-1].places != places:
+        if not (car := Car.over(checked_name(name), places)):
             raise HayekError(f"car {name} must be two or more cells in one straight line")
-    return from_cars(cars, side, walls)
+        cars.append(car)
+    return cars, walls
 
 
 def checked_name(name: str) -> str:
-    if not (name.isascii() and name.isalnum() and len(name) <= 3):
+    if not (name == "#" or (name.isascii() and name.isalnum() and len(name) <= 3)):
         raise HayekError(
             f"{quoted(name)} is not a car (up to 3 letters or digits), o or . (empty), or x (wall)"
         )
     return name
 
 
-def from_cars(cars: Sequence[Car], side: int, walls: Iterable[Place] = ()) -> Board:
-    if side not in SIDES:
-        raise HayekError(
-            f"a board may be from {SIDES[0]}x{SIDES[0]} to {SIDES[-1]}x{SIDES[-1]}, not {side}x{side}"
-        )
-    red = _red_car(cars)
+def from_cars(cars: Sequence[Car], side: int, red_name: str, walls: Iterable[Place] = ()) -> Board:
+    _check_side(side)
+    if not (red := next((car for car in cars if car.name == red_name), None)):
+        raise HayekError(f"the red car is to be {quoted(red_name)}, but there is no such car")
+    if any(car.name == "#" for car in cars if car is not red):
+        raise HayekError("only the red car may be called #; a wall is x")
     board = Board(side, (red, *sorted(car for car in cars if car is not red)), tuple(walls))
     if red.upright:
         raise HayekError(f"the red car, {red.name}, stands upright, so it cannot face the exit at the right")
@@ -97,9 +110,8 @@ def from_cars(cars: Sequence[Car], side: int, walls: Iterable[Place] = ()) -> Bo
     return board
 
 
-def _red_car(cars: Sequence[Car]) -> Car:
-    candidates = [car for car in cars if car.name == "X"] or [car for car in cars if car.name in ("A", "r")]
-    if len(candidates) != 1:
-        cause = "both A and r could be the red car" if candidates else "there is no red car"
-        raise HayekError(f"{cause}: it is X if there is one, or else A or r")
-    return candidates[0]
+def _check_side(side: int) -> None:
+    if side not in SIDES:
+        raise HayekError(
+            f"a board may be from {SIDES[0]}x{SIDES[0]} to {SIDES[-1]}x{SIDES[-1]}, not {side}x{side}"
+        )

@@ -10,7 +10,8 @@ from random import Random
 
 from hayek.core.errors import HayekError
 from hayek.core.files import read_text
-from hayek.worlds.rushhour.notation import Card, read_cards
+from hayek.worlds.rushhour.notation import Card, Chooser, read_cards
+from hayek.worlds.rushhour.red import find_red, red_by_name
 from hayek.worlds.rushhour.walking import graded
 
 OWN = "own"
@@ -30,7 +31,7 @@ def deck(puzzles: str) -> tuple[Card, ...]:
     """Easiest first, so that a card's place is the paper's order number."""
     if puzzles == OWN:
         return _cards(files(__package__).joinpath("deck.txt").read_text(), "the world's own deck")
-    return _cards(puzzles.removeprefix(SPELT_OUT).replace(";", "\n"), "puzzles")
+    return _cards(puzzles.removeprefix(SPELT_OUT).replace(";", "\n"), "puzzles", red_by_name)
 
 
 def split(cards: tuple[Card, ...], share: float) -> tuple[list[Card], list[Card]]:
@@ -47,7 +48,7 @@ def split(cards: tuple[Card, ...], share: float) -> tuple[list[Card], list[Card]
     return [card for card, lot in pairs if lot > last], [card for card, lot in pairs if lot <= last]
 
 
-def _cards(text: str, source: str) -> tuple[Card, ...]:
-    if not (cards := read_cards(text, source)):
+def _cards(text: str, source: str, choose: Chooser = find_red) -> tuple[Card, ...]:
+    if not (cards := read_cards(text, source, choose)):
         raise HayekError(f"{source} holds no puzzles")
     return tuple(sorted(map(graded, cards), key=lambda card: card.random_moves))

@@ -1,31 +1,37 @@
 """Puzzles as people save them: a line of cells, a grid, or a table of cars."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import dropwhile, islice
 from math import isqrt
-from pathlib import PurePath
 from typing import NamedTuple
 
 from hayek.core.errors import Faults, HayekError, TextError, quoted
-from hayek.worlds.rushhour.board import (
-    EMPTY,
-    SIDES,
-    WALL,
-    Board,
-    Car,
-    Place,
-    checked_name,
-    from_cars,
-    from_cells,
+from hayek.worlds.rushhour.board import SIDES, WALL, Board, Car, from_cars, pieces
+from hayek.worlds.rushhour.red import find_red, red_by_name
+from hayek.worlds.rushhour.tables import (
+    COLUMNS,
+    Lines,
+    is_hash_car,
+    is_header,
+    lists_cars,
+    read_table,
+    words_of,
 )
 
 MAX_CARDS = 1000
 MAX_RANDOM_MOVES = 10**6
-COLUMNS = ("car", "orientation", "col", "row", "length")
 RANDOM_MOVES = re.compile(r"\brandom[-_]moves\s*=\s*(\S*)", re.IGNORECASE)
+RED = re.compile(r"\bred\s*=\s*([^\s,;]*)[\s,;]*", re.IGNORECASE)
+COMMENT = re.compile(r"(?<!red=)#.*")
+#: Up to the end of what may be a car called #.
+HASH_CAR = re.compile(r"[^#]*#(?:[\s,;\"'|]*#){1,2}")
+#: A grid's frame, a row that a spreadsheet left empty, or a title such as "Card 7:".
+FURNITURE = re.compile(r"\+[-+=\s]*|[\s,;\"\[\]]*|(board|card|level|puzzle)\s*[0-9]*[:\s,;]*", re.IGNORECASE)
 
-Lines = list[tuple[int, str]]
+#: Names the red car, given the cars and the board's side.
+Chooser = Callable[[Sequence[Car], int], str]
 
 
 class Card(NamedTuple):
@@ -34,16 +40,25 @@ class Card(NamedTuple):
     random_moves: int = 0
 
     def __str__(self) -> str:
-        return f"{self.board} random-moves={self.random_moves}"
+        board, line = self.board, f"{self.board} random-moves={self.random_moves}"
+        red = board.cars[0]
+        plain = red.row == (board.side - 1) // 2 and red.name == red_by_name(board.cars, board.side)
+        with suppress(HayekError):
+            if plain and red.name == find_red(board.cars, board.side):
+                return line
+        return f"{line} red={red.name}"
 
 
-def read_cards(text: str, source: str) -> list[Card]:
-    stripped = (line.partition("#")[0].strip() for line in text.split("\n"))
-    lines = [(number, line) for number, line in enumerate(stripped, 1) if line.strip(",;")]
-    faults = Faults()
-    table = list(dropwhile(lambda line: COLUMNS[1] not in line[1].lower(), lines))  # less any title
-    found = _read_table(table, source, faults) if table else _read_boards(lines, faults)
+def read_cards(text: str, source: str, choose: Chooser = find_red) -> list[Card]:
+    lines, faults = _uncommented(text), Faults()
+    is_table = any(is_header(line) for _, line in lines)
+    found = _read_table(lines, source, choose, faults) if is_table else _read_boards(lines, choose, faults)
     cards = list(islice(found, MAX_CARDS + 1))
+    if faults and not is_table and lists_cars(lines):
+        raise HayekError(
+            f"{source} seems to be a list of cars, in an unknown form; write it as a grid, or as a table "
+            f"headed {','.join(COLUMNS)} that counts from 1"
+        )
     if faults:
         raise TextError(faults, text, source)
     if len(cards) > MAX_CARDS:
@@ -51,40 +66,80 @@ def read_cards(text: str, source: str) -> list[Card]:
     return cards
 
 
-def read_line(line: str) -> Card:
+def read_line(line: str, choose: Chooser = find_red) -> Card:
     """The cells may stand between two numbers, such as the card's and its fewest slides."""
+    line = _without_comment(line)
     given = RANDOM_MOVES.search(line)
     if given and not (re.fullmatch("[0-9]{1,7}", given[1]) and 0 < int(given[1]) <= MAX_RANDOM_MOVES):
         raise HayekError(f"random-moves must be from 1 to {MAX_RANDOM_MOVES}, not {quoted(given[1])}")
-    words = _words(RANDOM_MOVES.sub("", line.partition("#")[0]))
-    if len(words) <= 3:
-        longest = max(words, key=len, default="")
-        words = (
-            list(longest)
-            if all(word is longest or word.isdigit() for word in words)
-            else list("".join(words))
-        )
-    elif len(words) <= SIDES[-1]:  # a word a row
-        words = list("".join(words))
-    side = isqrt(len(words))
-    if side**2 != len(words):
-        raise HayekError(f"a board is a square, such as 36 cells, but this has {len(words)}")
-    return Card(from_cells(words, side), int(given[1]) if given else 0)
+    cells = _cells(line)
+    if isqrt(len(cells)) ** 2 != len(cells):
+        raise HayekError(f"a board is a square, such as 36 cells, but this has {len(cells)}")
+    return Card(_board(cells, _told(line, choose)), int(given[1]) if given else 0)
 
 
-def _words(line: str) -> list[str]:
-    return re.findall(r'[^\s,;"]+', line)
+def _board(cells: list[str], choose: Chooser) -> Board:
+    side = isqrt(len(cells))
+    cars, walls = pieces(cells, side)
+    wall_car = [car for car in (Car.over(WALL, walls),) if car and not car.upright and car.length <= 3]
+    if (red := choose(cars + wall_car, side)) == WALL:
+        cars, walls = cars + wall_car, []
+    return from_cars(cars, side, red, walls)
+
+
+def _told(line: str, choose: Chooser) -> Chooser:
+    told = RED.search(line)
+    return (lambda cars, side: told[1]) if told else choose
+
+
+def _cells(line: str) -> list[str]:
+    """Of a whole board on one line."""
+    words = words_of(RED.sub("", RANDOM_MOVES.sub("", line)))
+    boards = [word for word in words if not re.fullmatch("[0-9]{1,15}[.:)]?", word)]
+    if len(words) <= 3 and len(boards) == 1:
+        return list(boards[0])
+    return list("".join(words)) if len(words) <= SIDES[-1] else words  # a word a row, or a word a cell
 
 
 def _row(line: str) -> list[str]:
-    words = _words(line)
+    words = words_of(line)
     return list(words[0]) if len(words) == 1 else words
 
 
-def _read_boards(lines: Lines, faults: Faults) -> Iterator[Card]:
+def _uncommented(text: str) -> Lines:
+    raw = ["", *text.split("\n"), ""]
+    kept = ((at, _without_comment(raw[at], (raw[at - 1], raw[at + 1]))) for at in range(1, len(raw) - 1))
+    return [(number, line) for number, line in kept if not FURNITURE.fullmatch(line)]
+
+
+def _without_comment(line: str, neighbours: tuple[str, str] = ("", "")) -> str:
+    """A # begins a comment, unless it is a car: its cells complete a board, or a row between two others."""
+    short = COMMENT.sub("", line).strip()
+    if "#" not in line:
+        return short
+    for record in line, line.rpartition("#")[0]:
+        if is_hash_car(record):
+            return record.strip()
+    if car := HASH_CAR.match(line):
+        whole = (car[0] + COMMENT.sub("", line[car.end() :])).strip()
+        row, cells = _row(whole), _cells(whole)
+        widths = {len(_row(COMMENT.sub("", each))) for each in neighbours}
+        is_row = widths == {len(row)} and len(row) in SIDES and max(map(len, row)) <= 3
+        is_board = (
+            short and len(cells) in (side**2 for side in SIDES) and not re.search(r"\S{16}\s+#", car[0])
+        )
+        if (is_row and len(_row(short)) < len(row)) or is_board:
+            return whole
+    return short
+
+
+def _read_boards(lines: Lines, choose: Chooser, faults: Faults) -> Iterator[Card]:
     at = 0
     while at < len(lines) and len(faults) < MAX_CARDS:
         number, line = lines[at]
+        if RED.fullmatch(line):
+            at, choose = at + 1, _told(line, choose)
+            continue
         side = len(_row(line))
         # Rows are short, or else their cells stand apart. Anything else is a whole board.
         is_row = side < SIDES[0] ** 2 and all(len(cell) <= 3 for cell in _row(line))
@@ -94,9 +149,8 @@ def _read_boards(lines: Lines, faults: Faults) -> Iterator[Card]:
                 raise HayekError(
                     f"a grid that is {side} wide needs {side} such rows, but this has {len(rows)}"
                 )
-            yield (
-                Card(from_cells([cell for row in rows for cell in row], side)) if is_row else read_line(line)
-            )
+            cells = [cell for row in rows for cell in row]
+            yield Card(_board(cells, choose)) if is_row else read_line(line, choose)
         at += max(1, len(rows))
 
 
@@ -106,40 +160,10 @@ def _grid(lines: Lines) -> list[list[str]]:
     return rows[: next((at for at, row in enumerate(rows) if len(row) != len(rows[0])), len(rows))]
 
 
-def _read_table(lines: Lines, source: str, faults: Faults) -> Iterator[Card]:
-    (top, header), *records = lines
-    names, taken = _words(header.lower()), dict[Place, str]()
-    with faults.at(top):
-        if sorted(names) != sorted(COLUMNS):
-            raise HayekError(f"expected the columns {','.join(COLUMNS)}")
-        if not (size := re.search(r"([0-9]{1,3})x\1(?![0-9])", PurePath(source).name.lower())):
-            raise HayekError(
-                "a table of cars does not give the board's size; put that, such as 6x6, in its file's name"
-            )
-        cars = []
-        for number, record in records[:MAX_CARDS]:
-            with faults.at(number):
-                cars.append(_read_car(names, _words(record), int(size[1]), taken))
+def _read_table(lines: Lines, source: str, choose: Chooser, faults: Faults) -> Iterator[Card]:
+    table = list(dropwhile(lambda line: not is_header(line[1]), lines))
+    titles = " ".join(line for _, line in lines[: -len(table)])
+    with faults.at(table[0][0]):
+        cars, side = read_table(table, source, faults)
         if not faults:
-            yield Card(from_cars(cars, int(size[1])))
-
-
-def _read_car(names: list[str], words: list[str], side: int, taken: dict[Place, str]) -> Car:
-    if len(words) != len(names):
-        raise HayekError(f"expected {len(names)} fields, found {len(words)}")
-    name, way, *numbers = (words[names.index(column)] for column in COLUMNS)
-    name = checked_name(name.upper() if name in (EMPTY, WALL) else name)
-    if way.upper() not in ("H", "V"):
-        raise HayekError(f"orientation must be H or V, not {quoted(way)}")
-    if not all(re.fullmatch(r"[0-9]{1,3}(\.0+)?", number) for number in numbers):
-        raise HayekError("col, row and length must be whole numbers")
-    column, row, length = (int(float(number)) for number in numbers)
-    car = Car(name, row - 1, column - 1, length, way.upper() == "V")
-    if name in taken.values():
-        raise HayekError(f"there is already a car {name}")
-    if length < 2 or not all(0 <= at < side for place in car.places for at in place):
-        raise HayekError(f"car {name} must be 2 or more long, and within rows and columns 1 to {side}")
-    for place in car.places:
-        if taken.setdefault(place, name) != name:
-            raise HayekError(f"car {name} overlaps car {taken[place]}")
-    return car
+            yield Card(from_cars(cars, side, _told(titles, choose)(cars, side)))
