@@ -100,6 +100,10 @@ class World(Plugin, ABC):
             raise TextError(faults, text, source)
         return instances
 
+    def needs_no_moves(self, instance: State) -> bool:
+        """Whether a user's instance is solved as it stands, so that `solve` leaves it alone."""
+        return False
+
     def write(self, state: State) -> str:
         """A state on one line."""
         if self.vocabulary.text is None:

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, read_text
-from hayek.core.state import State
+from hayek.core.state import SOLVED, STATUS, State
 from hayek.core.vocabulary import Use
 from hayek.core.world import World
 from hayek.lab.populations.loading import Source, load
@@ -52,7 +52,11 @@ def solve(run: Source, instances: Pathlike | Iterable[str]) -> list[Solution]:
 def play(snapshot: Snapshot, instance: State) -> Solution:
     world = snapshot.setup.world
     moves: list[Use] = []
-    end = snapshot.policy.play(instance, moves)
+    if world.needs_no_moves(instance):
+        end = instance[:]
+        end[STATUS] = SOLVED
+    else:
+        end = snapshot.policy.play(instance, moves)
     return Solution(Position(world, instance), world.write_moves(instance, moves), Position(world, end))
 
 

@@ -1,7 +1,9 @@
 """Cubes as users write them: a scramble, such as R U' F2, or 54 facelets in the order URFDLB."""
 
+import csv
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 from itertools import combinations
 
@@ -10,14 +12,54 @@ from hayek.worlds.rubik import geometry
 from hayek.worlds.rubik.geometry import CUBIE_NAMES, CUBIES, FACES, GRIPS, Arrangement, quarter_turn, reverse
 
 MAX_MOVES = 10_000
-APOSTROPHES = str.maketrans(dict.fromkeys("\u2019\u2018\u2032\u00b4`", "'"))
-MOVE = re.compile(r"([URFDLB]w?|[MESxyzXYZ])(2'?|'2?|3)?")
-QUARTERS = {None: 1, "'": 3, "3": 3}  # and otherwise 2
+MARKS = str.maketrans({**dict.fromkeys("\u2019\u2018\u2032\u00b4`", "'"), "\u00b2": "2"})
+MOVE = re.compile(r"([URFDLB]w?|[MESxyzXYZ])([123]'?|'2?|i)?")
+QUARTERS = {None: 1, "1": 1, "3'": 1, "'": 3, "1'": 3, "i": 3, "3": 3}  # and otherwise 2
+COMMENT = re.compile(r"(#|//|@).*")
+TIME = r"(?:DNF|(?:[0-9]{1,2}:)?[0-9]{1,4}[.,][0-9]{1,3}(?![0-9.:])s?\+?)"
+NUMBER = r"[0-9]{1,7}(?:[.):](?![0-9])|(?=[\s,;]))"
+#: What timers and lists put first: a title, a number or a bullet, a time, a remark on the time.
+BEFORE = re.compile(
+    rf"(?:scramble\s*[0-9]*\s*:|\(?(?:DNF\()?{TIME}\)*(?:\[[^]]*\])?|{NUMBER}|[-*\u2022]\s|[\s,;])*+",
+    re.IGNORECASE,
+)
+#: What solvers put last, such as (20f*) or (18 HTM), or a time.
+AFTER = re.compile(rf"[\s,;](?:\([0-9]+ ?(?:[fqsh]\*?|[hqsf]tm|moves)?\)|\(?{TIME}\)?)$", re.IGNORECASE)
+
+
+def bare_lines(text: str) -> str:
+    """A file less headings and empty rows; of a table, the `scramble` column. Lines keep their numbers."""
+    lines = text.split("\n")
+    for at, line in enumerate(lines):
+        heading = COMMENT.sub("", line).strip().lower()
+        mark = max(",;\t", key=heading.count)
+        names = [name.strip(' ":').removesuffix("s") for name in heading.split(mark)]
+        if "scramble" in names or heading == "time list:":
+            rest = lines[at + 1 :]
+            if len(names) > 1 and any(name not in ("", "scramble") for name in names):
+                rest = [_field(row, mark, names.index("scramble")) for row in rest]
+            # Whatever is above a heading is a title, unless it is a cube.
+            lines = [*(line if _is_cube(line) else "" for line in lines[:at]), "", *rest]
+            break
+    return "\n".join(line if COMMENT.sub("", line).strip(' \t\r,;"') else "" for line in lines)
+
+
+def _field(row: str, mark: str, column: int) -> str:
+    """A row too short to have the column stays whole, to be refused."""
+    with suppress(csv.Error, IndexError):
+        return row if row.startswith("#") else next(csv.reader([row], delimiter=mark))[column]
+    return row
+
+
+def _is_cube(line: str) -> bool:
+    with suppress(HayekError):
+        return bool(read_cube(line, keep_grip=False))
+    return False
 
 
 def read_cube(line: str, keep_grip: bool) -> Arrangement:
     """Unless `keep_grip`, the centres name the faces, however the cube is held."""
-    words = re.split(r"[\s,]+", line.partition("#")[0].translate(APOSTROPHES).strip(" \t,"))
+    words = _words(line)
     letters = "".join(words)
     # A scramble has short words, unless it was typed with no spaces, and then it has marks.
     if re.fullmatch(r"[A-Za-z]{19,}|[0-9]{19,}", letters) and max(map(len, words)) > 2:
@@ -29,6 +71,19 @@ def read_cube(line: str, keep_grip: bool) -> Arrangement:
     return _read_facelets(_facelets(geometry.after(_read_moves(words))), keep_grip)
 
 
+def _words(line: str) -> list[str]:
+    line = COMMENT.sub("", line).translate(MARKS).strip(' \t,;"')
+    if re.search("[A-Za-z]", line):  # or else its digits are facelets
+        line = BEFORE.sub("", line, count=1)
+    else:
+        line = re.sub(r"^[0-9]+[.):]\s", "", line)
+    # A lone dot parts a solver's two phases.
+    words = [word for word in re.split(r'[\s,;"]+', AFTER.sub("", line)) if word.strip(".()")]
+    if not words:
+        raise HayekError("expected turns such as R U' F2, or 54 facelets")
+    return words
+
+
 def _facelets(arrangement: Arrangement) -> str:
     return "".join(FACES[sticker // 9] for sticker in reverse(arrangement)[:54])
 
@@ -36,7 +91,9 @@ def _facelets(arrangement: Arrangement) -> str:
 def _read_moves(words: list[str]) -> list[bytes]:
     moves = []
     for word in words:
-        word = word.replace("(", "").replace(")", "") if not re.search(r"\)['0-9]", word) else word
+        if re.search(r"\)(['0-9]|[xX*^\u00d7][0-9])", word):
+            raise HayekError(f"{quoted(word)} repeats or inverts a group; write its turns out")
+        word = word.replace("(", "").replace(")", "")
         if stray := MOVE.sub("", word):
             wide = f"; write {stray[0].upper()} for the face, or {stray[0].upper()}w for two layers"
             hint = wide if stray[0] in FACES.lower() else "; expected turns such as R U' F2, or 54 facelets"

@@ -17,7 +17,7 @@ from hayek.core.vocabulary import BOOL, Action, Choice, Number, Sense, TextView,
 from hayek.core.world import World
 from hayek.worlds.rubik import cube
 from hayek.worlds.rubik.geometry import CUBIE_NAMES, FACES, ROTATIONS, TURNS, after
-from hayek.worlds.rubik.notation import MAX_MOVES, read_cube
+from hayek.worlds.rubik.notation import MAX_MOVES, bare_lines, read_cube
 
 SCRAMBLED = 100
 SAMPLED = 10
@@ -134,6 +134,12 @@ class Rubik(World):
 
     def read(self, line: str) -> State:
         return cube.lay_out(read_cube(line, keep_grip=self.options.model == "A"))
+
+    def read_all(self, text: str, source: str) -> list[State]:
+        return super().read_all(bare_lines(text), source)
+
+    def needs_no_moves(self, instance: State) -> bool:
+        return bool(cube.in_order(instance) == cube.COUNT)
 
     def write(self, state: State) -> str:
         return "".join(map("".join, self.groups(state)))
