@@ -1,4 +1,4 @@
-"""Trains on a deck of CARDS, then plays them whole, and also the world's own deck, which it never saw."""
+"""Trains on all of CARDS, as the paper does, then plays them whole, and the world's own deck, unseen."""
 
 import csv
 import tempfile
@@ -17,7 +17,7 @@ from hayek.worlds.rushhour.deck import OWN, SPELT_OUT, deck, spelt_out
 from hayek.worlds.rushhour.lot import lay_out
 from hayek.worlds.rushhour.notation import Card, read_cards
 
-COLUMNS = ["cards", "without mergers", "untrained", "unseen", "unseen, untrained"]
+COLUMNS = ["trained-on cards", "without mergers", "untrained", "unseen", "unseen, untrained"]
 
 
 def solved(population: hayek.Snapshot, puzzles: str) -> int:
@@ -64,7 +64,10 @@ def main(
         _, *table = csv.reader(read_text(limits).splitlines(), delimiter="\t")
         pairs = zip(read_cards(read_text(cards), puzzles), table, strict=True)
         puzzles = SPELT_OUT + "; ".join(str(Card(card.board, int(row[-1]))) for card, row in pairs)
-    numbers, settings = range(first_seed, first_seed + seeds), settings | {"puzzles": spelt_out(puzzles)}
+    numbers, settings = (
+        range(first_seed, first_seed + seeds),
+        settings | {"puzzles": spelt_out(puzzles), "hold_out": 0},
+    )
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(jobs) as pool:
         results = list(pool.map(partial(measure, settings, cpu_seconds, out or Path(scratch)), numbers))
     medians = [median(column) for column in zip(*results, strict=True)]

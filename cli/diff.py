@@ -39,18 +39,23 @@ def command(old: str, new: str, everything: bool, as_json: bool, **instances: An
     if not found.success:
         click.echo("Their worlds deal different instances, so success is not compared.")
         return
+    if found.note:
+        click.echo(f"note: {found.note}\n")
+    measure = " to ".join(dict.fromkeys(found.success[0].measures))
+    score = "share" if measure == "solved" else f"mean {measure}"
     rows = [
         [
             s.size,
             f"{s.old}/{s.count}",
             f"{s.new}/{s.count}",
+            s.distinct,
             s.gained,
             s.lost,
             "{:.1%} to {:.1%}".format(*s.scores),
         ]
         for s in found.success
     ]
-    print_table(["size", "old", "new", "gained", "lost", "score"], rows)
+    print_table(["size", "old solved", "new solved", "distinct", "gained", "lost", score], rows)
 
 
 def _print_lines(lines: list[str]) -> None:

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bar
 
+from hayek.lab.evaluation import measure_of
 from hayek.lab.runs.run import Run
 from hayek.lab.training.loop import Progress, Watcher
 
@@ -21,8 +22,12 @@ def watched(train: Callable[[Watcher], Run]) -> None:
     spent, score = run.spent, run.score
     click.echo(f"{run.path}: {spent.instances:,} instances in {spent.seconds:.0f} s")
     if score:
+        world = run.best.setup.world
+        measure = measure_of(world)
         sizes = ", ".join(f"{share:.0%} at {size}" for size, share in score.sizes.items())
-        click.echo(f"best validation score {score.mean:.3f} ({sizes})")
+        named = sizes if measure == "solved" else f"mean {measure}, not the share solved: {sizes}"
+        label = ", on trained-on instances" if world.has_stock else ""
+        click.echo(f"best validation score {score.mean:.3f} ({named}){label}")
 
 
 def _describe(progress: Progress) -> str:
@@ -32,7 +37,7 @@ def _describe(progress: Progress) -> str:
     words += [f"{name} {leader.latest[name]:.0f}" for name in ("level", "agents") if name in leader.latest]
     if restarts := sum(status.restarts for status in attempts):
         words.append(f"restarts {restarts}")
-    return "  ".join([*words, f"best {leader.score.mean if leader.score else 0:.3f}"])
+    return "  ".join([*words, f"best score {leader.score.mean if leader.score else 0:.3f}"])
 
 
 @contextmanager

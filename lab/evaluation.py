@@ -127,10 +127,20 @@ def evaluate(
     if trained_on and not world.trained_on:
         purpose, note = "trained on", TRAINED_ON
     else:
-        purpose, note = HELD_OUT, world.caveat or TRAINED_ON * world.trained_on
+        purpose, note = HELD_OUT, note_on(world)
     trained_on = trained_on or world.trained_on
     results = (play(snapshot, size, deal(world, size, count, seed, purpose), trained_on) for size in sizes)
     return Evaluation(snapshot.source, seed, tuple(results), trained_on, note)
+
+
+def note_on(world: World) -> str:
+    """What to print about the instances that evaluation deals."""
+    return world.caveat or (TRAINED_ON if world.trained_on else "")
+
+
+def measure_of(world: World) -> str:
+    """The name of the measure that scores are means of."""
+    return next(iter(world.measure(world.deal(world.sizes[0], Random(0)))))
 
 
 def checked_count(count: int) -> int:

@@ -1,11 +1,14 @@
 """What differs between two populations, and how each does on the same instances."""
 
+from contextlib import suppress
 from difflib import ndiff
 
 from attrs import frozen
 
+from hayek.core.errors import HayekError
 from hayek.core.population import Agent
-from hayek.lab.evaluation import COUNT, Result, Sizes, checked_sizes, deal, evaluate
+from hayek.core.world import World
+from hayek.lab.evaluation import COUNT, Result, Sizes, checked_count, checked_sizes, deal, note_on, play
 from hayek.lab.populations.envelope import AGENT_FIELDS
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
@@ -13,6 +16,7 @@ from hayek.lab.populations.writing import write_agent
 
 #: What training moves in every agent. A change to these alone is reported apart.
 BOOKKEEPING = ("wealth", "wins", "record", "stake", "born", "parent", "source", "holders")
+SAMPLED = 10  # instances, to tell whether two worlds deal alike
 
 
 @frozen
@@ -35,6 +39,11 @@ class Success:
     lost: int
     #: The means of the world's first measure, old and new.
     scores: tuple[float, float]
+    #: That measure's name, in the old world and in the new.
+    measures: tuple[str, str]
+    distinct: int
+    #: Whether either population was trained on these instances.
+    trained_on: bool
 
 
 @frozen
@@ -47,12 +56,14 @@ class Difference:
     rebooked: list[Change]
     #: Empty if the two worlds deal different instances.
     success: list[Success]
+    #: What to print about the instances, if anything.
+    note: str
 
 
 def diff(old: Source, new: Source, *, size: Sizes = None, count: int = COUNT, seed: int = 0) -> Difference:
     """Agents are paired by id, and those left over by their program."""
     first, second = load(old), load(new)
-    success = _success(first, second, size, count, seed)
+    success, note = _success(first, second, size, count, seed)
     leaving, coming = ({agent.id: agent for agent in snapshot.agents} for snapshot in (first, second))
     pairs = [(leaving.pop(number), coming.pop(number)) for number in list(leaving) if number in coming]
     by_program = {_program(first, agent): agent for agent in leaving.values()}
@@ -68,6 +79,7 @@ def diff(old: Source, new: Source, *, size: Sizes = None, count: int = COUNT, se
         [change for change in changes if not set(change.what) <= set(BOOKKEEPING)],
         [change for change in changes if set(change.what) <= set(BOOKKEEPING)],
         success,
+        note,
     )
 
 
@@ -99,21 +111,47 @@ def _settings(snapshot: Snapshot) -> list[str]:
     ]
 
 
-def _success(first: Snapshot, second: Snapshot, size: Sizes, count: int, seed: int) -> list[Success]:
-    sizes = checked_sizes(first.setup.world, size)
-    samples = [list(deal(snapshot.setup.world, sizes[-1], 3, seed)) for snapshot in (first, second)]
-    if first.settings.world is not second.settings.world or samples[0] != samples[1]:
-        return []
-    return list(
-        map(
-            _paired,
-            *(evaluate(snapshot, sizes, count, seed).sizes for snapshot in (first, second)),
-            strict=False,
+def _success(
+    first: Snapshot, second: Snapshot, size: Sizes, count: int, seed: int
+) -> tuple[list[Success], str]:
+    """Where only one world holds instances out, both populations play those."""
+    dealer, other = sorted((first.setup.world, second.setup.world), key=lambda world: world.trained_on)
+    sizes, count = checked_sizes(dealer, size), checked_count(count)
+    if type(dealer) is not type(other) or not _can_share(dealer, other, sizes[-1], seed):
+        return [], ""
+
+    def played(snapshot: Snapshot, size: int) -> Result:
+        return play(snapshot, size, deal(dealer, size, count, seed), snapshot.setup.world.trained_on)
+
+    note = note_on(dealer)
+    if other.trained_on and not dealer.trained_on:
+        seen, unseen = ("old", "new") if first.setup.world.trained_on else ("new", "old")
+        note = (
+            f"held out from the {unseen} population only: the {seen} one's are trained-on figures, or may be"
         )
-    )
+    return [_paired(played(first, each), played(second, each)) for each in sizes], note
+
+
+def _can_share(dealer: World, other: World, size: int, seed: int) -> bool:
+    sample = list(deal(dealer, size, SAMPLED, seed))
+    if dealer.trained_on == other.trained_on:
+        return size <= other.max_size and sample == list(deal(other, size, SAMPLED, seed))
+    with suppress(HayekError):
+        return sample == [other.read(dealer.write(instance)) for instance in sample]
+    return False
 
 
 def _paired(old: Result, new: Result) -> Success:
     pairs = list(zip(old.outcomes, new.outcomes, strict=True))
-    gained, lost = pairs.count((False, True)), pairs.count((True, False))
-    return Success(old.size, old.count, old.solved, new.solved, gained, lost, (old.score, new.score))
+    return Success(
+        old.size,
+        old.count,
+        old.solved,
+        new.solved,
+        gained=pairs.count((False, True)),
+        lost=pairs.count((True, False)),
+        scores=(old.score, new.score),
+        measures=(old.measure, new.measure),
+        distinct=old.distinct,
+        trained_on=old.trained_on or new.trained_on,
+    )

@@ -43,6 +43,13 @@ def test_eval_as_json(solver):
     assert report["interval"] == pytest.approx([0.9124, 1], abs=1e-4)
 
 
+def test_an_instance_that_is_dealt_again_does_not_narrow_the_interval(solver):
+    report = as_json("eval", solver, "--size", 1, "--count", 2000)
+    assert (report["count"], report["distinct"]) == (2000, 9)  # three colours, on three stacks
+    assert report["interval"] == pytest.approx([9 / (9 + 1.96**2), 1], abs=0.005)
+    assert (report["trained_on"], report["note"]) == (False, "")
+
+
 def test_solve_prints_a_line_an_instance(solver):
     Path("instances.txt").write_bytes(b"\xef\xbb\xbf# two\r\n(A) () (a) ()\r\n\r\n(b)(b)()()  # done already")
     lines = cli("solve", solver, "instances.txt", "--json").stdout.splitlines()
@@ -123,6 +130,7 @@ def test_the_reading_commands_print_text_and_json(solver):
         ("eval .", "not a run"),
         ("eval solver.hayek --size 0", "size must be from 1 to 10000"),
         ("eval solver.hayek --count 0", "count must be from 1"),
+        ("eval solver.hayek --trained-on", "has no trained-on figure"),
         ("solve solver.hayek missing.txt", "missing.txt: No such file"),
         ("show solver.hayek --sort welth", "did you mean 'wealth'"),
         ("explain solver.hayek --agent 99", "has no agent 99"),

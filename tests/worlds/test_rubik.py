@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import DATA, bench, outcome
+from shell import as_json, cli
 
 import hayek
 from hayek.lab.populations.reading import read_population
@@ -48,9 +49,48 @@ def test_positions_within_three_quarter_turns_are_as_many_as_is_known():
     assert counts == [12, 114, 1068]
 
 
-@pytest.mark.parametrize("typed", ["R U' F2", "RU'F2", "R, U\u2019, F2'", " R U3 F F  # mine", "(R U') F2"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("R U' F2", "RU'F2", "R, U\u2019, F2'", " R U3 F F  # mine", "(R U') F2", "R Ui F\u00b2 // mine"),
+        *("12. R U' F2", "3) (10.41) R U' F2", "4\tR U' F2", "Scramble 2: R U' F2", "- R U' F2 1:02.50"),
+        *("5. DNF(8.10)[pop]  R U' F2  @2024-03-01 10:00:00", "6. 11.20+ R U' F2", '"R U\' F2";;'),
+        *("R1 U3 F2 (3f*)", "R U' . F2 (3)", "R U' F2 (4 QTM)"),
+    ],
+)
 def test_a_scramble_as_people_type_it(typed):
     assert facelets(typed) == facelets("R U U U F F") != SOLVED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Scrambles\nR U'\n,,\n// next\nF2\n",
+        "From my timer\navg of 2: 9.50\n\nTime List:\n1. 9.00   R U' \n2. (10.00)   F2",
+        'No.;Time;Comment;Scramble\n1;9.00;"a; b";R U\'\n;;;\n2;10.00;;F2',
+    ],
+)
+def test_a_list_of_scrambles_as_timers_export_it(text):
+    assert WORLD.read_all(text, "times.txt") == [WORLD.read("R U'"), WORLD.read("F2")]
+
+
+@pytest.mark.parametrize("options", ["", "scheme=1", "model=A"])
+def test_a_solved_cube_is_left_alone(options):
+    move = "(front)" if "A" in options else "(turn 'R)"
+    population = read_population(f"world rubik {options}\nagent sexpr\n (act {move}) (bid 0)")
+    *solved, turned = hayek.solve(population, [SOLVED, "U U'", "x", "U"])
+    assert [(solution.solved, solution.actions) for solution in solved] == [(True, [])] * 3
+    assert (turned.solved, bool(turned.actions)) == (False, True)
+
+
+def test_a_score_that_is_not_the_share_solved_is_named():
+    assert (
+        "(mean progress, not the share"
+        in cli("train", "--world", "rubik", "--instances", 5, "--out", "run").stdout
+    )
+    assert "(mean progress, not the share" in cli("resume", "run", "--instances", 1).stdout
+    assert "mean progress" in cli("diff", "run", "run", "--count", 2).stdout
+    assert as_json("diff", "run", "run", "--count", 2)["success"][0]["measures"] == ["progress"] * 2
 
 
 @given(st.integers(1, 100))
@@ -71,6 +111,10 @@ def test_facelets_read_back_in_any_colours(size):
         (changed(at9="F", at20="R"), "no corner has the colours"),
         ("R Q", "unknown move 'Q'"),
         ("r U", "Rw for two layers"),
+        ("7. (9.50)", "expected turns"),
+        ("R 2 U", "unknown move '2'"),
+        ("3Rw U", "unknown move '3Rw'"),
+        ("(R U)x2", "write its turns out"),
     ],
 )
 def test_what_is_wrong_with_a_cube_is_named(line, cause):
