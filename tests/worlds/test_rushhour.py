@@ -127,6 +127,12 @@ def test_a_table_may_call_the_red_car_by_another_name(record):
     assert [car.row for car in card.board.cars] == [2, 0]
 
 
+@pytest.mark.parametrize("record", ["#,H,,3,2", "#,H,n/a,3,2", "#,?,1,3,2", "#;H;1;3"])
+def test_a_faulty_record_of_the_red_car_is_no_comment(record):
+    with pytest.raises(hayek.HayekError, match="csv:2:"):
+        read_cards(f"car,orientation,col,row,length\n{record}\nA,H,1,1,2\n", "6x6.csv")
+
+
 def test_walls_in_the_exit_row_are_not_a_car_where_a_red_one_lies_there():
     board = read_line("............xxAA" + "." * 20).board
     assert (board.cars[0].name, board.walls) == ("A", ((2, 0), (2, 1)))

@@ -15,7 +15,7 @@ MAX_MOVES = 10_000
 MARKS = str.maketrans({**dict.fromkeys("\u2019\u2018\u2032\u00b4`", "'"), "\u00b2": "2"})
 MOVE = re.compile(r"([URFDLB]w?|[MESxyzXYZ])([123]'?|'2?|i)?")
 QUARTERS = {None: 1, "1": 1, "3'": 1, "'": 3, "1'": 3, "i": 3, "3": 3}  # and otherwise 2
-COMMENT = re.compile(r"(#|//|@).*")
+COMMENT = re.compile(r"(#|//|@|```).*")
 TIME = r"(?:DNF|(?:[0-9]{1,2}:)?[0-9]{1,4}[.,][0-9]{1,3}(?![0-9.:])s?\+?)"
 NUMBER = r"[0-9]{1,7}(?:[.):](?![0-9])|(?=[\s,;]))"
 #: What timers and lists put first: a title, a number or a bullet, a time, a remark on the time.
@@ -45,9 +45,9 @@ def bare_lines(text: str) -> str:
 
 
 def _field(row: str, mark: str, column: int) -> str:
-    """A row too short to have the column stays whole, to be refused."""
+    """A row with no such field stays whole, to be refused."""
     with suppress(csv.Error, IndexError):
-        return row if row.startswith("#") else next(csv.reader([row], delimiter=mark))[column]
+        return row if row.startswith("#") else next(csv.reader([row], delimiter=mark))[column].strip() or row
     return row
 
 

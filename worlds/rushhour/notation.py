@@ -27,8 +27,10 @@ RED = re.compile(r"\bred\s*=\s*([^\s,;]*)[\s,;]*", re.IGNORECASE)
 COMMENT = re.compile(r"(?<!red=)#.*")
 #: Up to the end of what may be a car called #.
 HASH_CAR = re.compile(r"[^#]*#(?:[\s,;\"'|]*#){1,2}")
-#: A grid's frame, a row that a spreadsheet left empty, or a title such as "Card 7:".
-FURNITURE = re.compile(r"\+[-+=\s]*|[\s,;\"\[\]]*|(board|card|level|puzzle)\s*[0-9]*[:\s,;]*", re.IGNORECASE)
+#: A code fence, a grid's frame, a row that a spreadsheet left empty, or a title such as "Card 7:".
+FURNITURE = re.compile(
+    r"```\w*|\+[-+=\s]*|[\s,;\"\[\]]*|(board|card|level|puzzle)\s*[0-9]*[:\s,;]*", re.IGNORECASE
+)
 
 #: Names the red car, given the cars and the board's side.
 Chooser = Callable[[Sequence[Car], int], str]
@@ -50,8 +52,8 @@ class Card(NamedTuple):
 
 
 def read_cards(text: str, source: str, choose: Chooser = find_red) -> list[Card]:
-    lines, faults = _uncommented(text), Faults()
-    is_table = any(is_header(line) for _, line in lines)
+    is_table = is_header(COMMENT.sub("", text))
+    lines, faults = _uncommented(text, is_table), Faults()
     found = _read_table(lines, source, choose, faults) if is_table else _read_boards(lines, choose, faults)
     cards = list(islice(found, MAX_CARDS + 1))
     if faults and not is_table and lists_cars(lines):
@@ -106,20 +108,22 @@ def _row(line: str) -> list[str]:
     return list(words[0]) if len(words) == 1 else words
 
 
-def _uncommented(text: str) -> Lines:
+def _uncommented(text: str, in_table: bool) -> Lines:
     raw = ["", *text.split("\n"), ""]
-    kept = ((at, _without_comment(raw[at], (raw[at - 1], raw[at + 1]))) for at in range(1, len(raw) - 1))
+    kept = (
+        (at, _without_comment(raw[at], (raw[at - 1], raw[at + 1]), in_table)) for at in range(1, len(raw) - 1)
+    )
     return [(number, line) for number, line in kept if not FURNITURE.fullmatch(line)]
 
 
-def _without_comment(line: str, neighbours: tuple[str, str] = ("", "")) -> str:
+def _without_comment(line: str, neighbours: tuple[str, str] = ("", ""), in_table: bool = False) -> str:
     """A # begins a comment, unless it is a car: its cells complete a board, or a row between two others."""
     short = COMMENT.sub("", line).strip()
     if "#" not in line:
         return short
-    for record in line, line.rpartition("#")[0]:
-        if is_hash_car(record):
-            return record.strip()
+    record = "#".join(line.split("#")[:2])
+    if in_table and len(words_of(short)) < len(COLUMNS) and is_hash_car(record):
+        return record.strip()
     if car := HASH_CAR.match(line):
         whole = (car[0] + COMMENT.sub("", line[car.end() :])).strip()
         row, cells = _row(whole), _cells(whole)

@@ -23,10 +23,12 @@ def is_header(line: str) -> bool:
 
 
 def is_hash_car(line: str) -> bool:
-    """Whether this is the record of a car called #, and no comment."""
+    """Whether this is the record of a car called #, even a faulty one, and no comment."""
     words = words_of(line.lower())
-    rest = [word for word in words if not word[0].isdigit()]
-    return len(words) == len(COLUMNS) and len(rest) == 2 and "#" in rest and not WAYS.keys().isdisjoint(rest)
+    numbers = sum(word[0].isdigit() for word in words)
+    if re.search(r'(^|[,;\t|]) ?"?#"? *([,;\t|]|$)', line):
+        return numbers > 1
+    return (len(words), numbers) == (len(COLUMNS), 3) and "#" in words and not WAYS.keys().isdisjoint(words)
 
 
 def lists_cars(lines: Lines) -> bool:
@@ -44,7 +46,7 @@ def read_table(lines: Lines, source: str, faults: Faults) -> tuple[list[Car], in
     """The cars, and the board's side."""
     (_, header), *records = lines
     names = ["col" if name == "column" else name for name in words_of(header.lower())]
-    if sorted(names) != sorted(COLUMNS):
+    if any(names.count(column) != 1 for column in COLUMNS):
         raise HayekError(f"expected the columns {','.join(COLUMNS)}")
     if not (size := re.search(r"([0-9]{1,3})x\1(?![0-9])", PurePath(source).name.lower())):
         raise HayekError(
