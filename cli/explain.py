@@ -14,7 +14,7 @@ lazy from hayek.lab.study.explaining import Conduct, Explanation, Profile
 @click.command("explain")
 @options.run
 @options.agent
-@click.option("--size", type=int, multiple=True, help="Instance size. [default: small ones that it solves]")
+@options.sizes
 @options.count
 @options.seed
 @options.as_json
@@ -24,8 +24,7 @@ def command(run: str, as_json: bool, **choices: Any) -> None:
     if as_json:
         print_json(found)
         return
-    sizes = ", ".join(map(str, found.sizes))
-    click.echo(f"Over {found.instances} instances of size {sizes}, {found.solved} of them solved:\n")
+    click.echo("\n".join([*found.basis, ""]))
     if found.agent:
         _print_profile(found.agent)
     else:
@@ -33,10 +32,8 @@ def command(run: str, as_json: bool, **choices: Any) -> None:
 
 
 def _print_roles(found: Explanation) -> None:
-    rows = [
-        [r.name, len(r.members), f"{r.win_share:.0%}", f"{r.profit_share:.0%}", r.does] for r in found.roles
-    ]
-    rows += [["idle", len(found.idle), "0%", "0%", "win nothing"]] * bool(found.idle)
+    rows = [[r.name, len(r.members), f"{r.win_share:.0%}", r.profit, r.does] for r in found.roles]
+    rows += [["idle", len(found.idle), "0%", "0%", "win nothing in these instances"]] * bool(found.idle)
     print_table(["role", "agents", "wins", "profit", "they"], rows, left=["role", "they"])
     for role in found.roles:
         click.secho(f"\n{role.name}", bold=True)
@@ -53,11 +50,14 @@ def _print_profile(agent: Profile) -> None:
         "accounts": _listed(agent.accounts, ",.8g"),
     }
     if agent.conduct:
+        followed = f"; in the {agent.conduct.wins} followed" * (agent.conduct.wins < agent.wins)
         facts |= {
-            "here": f"wins {agent.conduct.wins}, {_listed(agent.trade, ',.1f')}",
+            "here": f"wins {agent.wins}{followed}, {_listed(agent.trade, ',.1f')}",
             **_conduct(agent.conduct),
         }
         facts |= {"buys from": _listed(agent.buys_from, "d"), "sells to": _listed(agent.sells_to, "d")}
+    if "shares" in agent.trade and not agent.conduct:
+        facts["here"] = f"shares {agent.trade['shares']:,.1f}"
     _print_facts(facts)
 
 
@@ -65,6 +65,7 @@ def _conduct(conduct: Conduct) -> dict[str, str]:
     return {
         "when": f"{conduct.when:.0%} of the way through an instance, on average",
         "a win makes": ", ".join(f"{times:.1f} x {move}" for move, times in conduct.actions.items()),
+        "profit": f"{conduct.profit / conduct.wins:+.3g} a win, on average",
         "bid": conduct.bid,
     }
 

@@ -7,12 +7,14 @@ import hayek
 from hayek.cli import options
 from hayek.cli.loading import hand_over, load
 from hayek.cli.output import print_table
+lazy from hayek.lab.study.markets import origin
+lazy from hayek.lab.study.pruning import Pruning
 
 
 @click.command("prune")
 @options.run
 @click.option(
-    "--tolerance", default=0.02, show_default=True, help="How far mean success may fall, as a share."
+    "--tolerance", default=0.0, help="How far mean success may fall, such as 0.02. [default: lose nothing]"
 )
 @options.sizes
 @click.option(
@@ -26,8 +28,26 @@ def command(run: str, out: str | None, **choices: Any) -> None:
     with Console(stderr=True).status("pruning") as status:
         result = hayek.prune(snapshot, **choices, note=lambda note: status.update(f"pruning: {note}"))
     hand_over(snapshot, result.pruned, out)
-    pairs = zip(result.before.sizes, result.after.sizes, strict=True)
-    rows = [[old.size, f"{old.score:.1%}", f"{new.score:.1%}"] for old, new in pairs]
-    rows.append(["all", f"{result.before.score:.1%}", f"{result.after.score:.1%}"])
-    click.echo(f"the score on {result.before.count} instances that pruning never saw:", err=True)
-    print_table(["size", "before", "after"], rows, err=True)
+    _print_scores(result)
+
+
+def _print_scores(result: Pruning) -> None:
+    before, after = result.before, result.after
+    pairs = zip(before.sizes, after.sizes, strict=True)
+    rows = [[old.size, old.distinct, f"{old.score:.1%}", f"{new.score:.1%}"] for old, new in pairs]
+    rows.append(["all", before.as_dict()["distinct"], f"{before.score:.1%}", f"{after.score:.1%}"])
+    if before.note:
+        click.echo(f"note: {before.note}", err=True)
+    if before.trained_on:
+        use = ", from the stock that pruning searched on"
+    else:
+        use = "" if result.recovered else " that pruning did not use"
+    kind = origin(result.pruned.setup.world)
+    click.echo(f"{before.sizes[0].measure}, on {before.count} {kind} instances{use}:", err=True)
+    print_table(["size", "distinct", "before", "after"], rows, err=True)
+    if result.recovered:
+        click.echo(
+            f"Pruning lost {result.recovered} of these at first, and put agents back until it lost none. "
+            "So `after` is not a figure on unseen instances, of which it may lose about as many.",
+            err=True,
+        )

@@ -35,24 +35,25 @@ def command(run: str, as_json: bool, **choices: Any) -> None:
     if as_json:
         print_json(trace.as_dict())
         return
-    click.echo(f"{trace.auctions[0].state}\n")
+    click.echo(trace.auctions[0].state)
+    origin = f"This is a {trace.origin} instance. " * (trace.origin != "given")
+    click.echo(f"{origin}{trace.payments}\n")
     for number, auction in enumerate(trace.auctions, 1):
         verdict = [f"agent {trace.agent}: {auction.verdict}"] if auction.verdict else []
         _print_beside(auction.state.draw(), [f"auction {number}", *_story(auction), *verdict])
-    _print_beside(trace.end.draw(), ["solved" if trace.solved else f"not solved: {trace.end.ending}"])
+    _print_beside(trace.end.draw(), [trace.outcome])
 
 
 def _story(auction: Auction) -> list[str]:
     if auction.winner is None:
         return ["nobody bids"]
-    seller = "the world" if auction.seller is None else f"agent {auction.seller}"
     more = len(auction.actions) - MOST_ACTIONS
     rivals = ", ".join(f"{number} bid {bid:g}" for number, bid in auction.runners_up)
     return [
-        f"agent {auction.winner} wins, and pays {auction.bid:g} to {seller}",
+        f"agent {auction.winner} wins, and {auction.payment}",
         f"runners-up: {rivals or 'none'}",
         f"actions: {', '.join(auction.actions[:MOST_ACTIONS])}" + (f" and {more} more" if more > 0 else ""),
-        (f"reward {auction.reward:g}, " if auction.reward else "") + f"profit {auction.profit:+.4g}",
+        auction.earnings,
     ]
 
 

@@ -2,7 +2,7 @@
 
 from hayek.core.kernels.primitives import kernel
 from hayek.core.market.books import NOBODY, UNPRICED, Account, Books, Floor
-from hayek.core.state import EXHAUSTED, POINTS, SPENT, STATUS
+from hayek.core.state import EXHAUSTED, POINTS, SPENT, STATUS, Cells
 
 
 @kernel
@@ -18,13 +18,12 @@ def pay(books: Books, slot: int, bid: float, second: float, established: float) 
     books.tariffs[winner.language].wins += 1
     floor.newborn_won = floor.newborn_won or winner.newborn
 
-    price = second if floor.pays_second else bid
+    price, proceeds = prices(floor, bid, second)
     credit(winner, -price)
     if floor.owner == NOBODY:
         ledger.first_bids += price
     else:
         seller = books.accounts[floor.owner]
-        proceeds = second if floor.gets_second else bid
         if floor.void_premiums and winner.newborn:
             proceeds = min(proceeds, established)
         credit(seller, proceeds)
@@ -33,8 +32,8 @@ def pay(books: Books, slot: int, bid: float, second: float, established: float) 
         if floor.ties_by_record and not winner.newborn:
             keep_record(floor, seller, bid)
 
-    reward = floor.worth * (books.leading[POINTS] - books.state[POINTS])
-    if reward > 0 and books.leading[STATUS] != EXHAUSTED:
+    reward = earned(floor, books.state, books.leading)
+    if reward > 0:
         ledger.rewards += reward
         if floor.shares_rewards:
             share(books, reward)
@@ -43,14 +42,38 @@ def pay(books: Books, slot: int, bid: float, second: float, established: float) 
 
 
 @kernel
+def prices(floor: Floor, bid: float, second: float) -> tuple[float, float]:
+    """What the winner pays, and what the seller gets."""
+    return second if floor.pays_second else bid, second if floor.gets_second else bid
+
+
+@kernel
+def earned(floor: Floor, before: Cells, after: Cells) -> float:
+    """What the world pays for a plan."""
+    return 0.0 if after[STATUS] == EXHAUSTED else floor.worth * max(0, after[POINTS] - before[POINTS])
+
+
+@kernel
 def share(books: Books, reward: float) -> None:
-    bidders = 0
-    for place in range(books.floor[0].population):
-        bidders += books.accounts[books.order[place]].offer >= 0
+    part = part_of(books, reward)
     for place in range(books.floor[0].population):
         agent = books.accounts[books.order[place]]
-        if agent.offer >= 0:
-            agent.wealth += reward / bidders
+        if has_bid(agent):
+            agent.wealth += part
+
+
+@kernel
+def part_of(books: Books, reward: float) -> float:
+    """What each bidder gets of a shared reward."""
+    bidders = 0
+    for place in range(books.floor[0].population):
+        bidders += has_bid(books.accounts[books.order[place]])
+    return reward / bidders
+
+
+@kernel
+def has_bid(agent: Account) -> bool:
+    return agent.offer >= 0
 
 
 @kernel

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from hayek.lab.evaluation import Evaluation, interval
+from hayek.lab.evaluation import Evaluation
 
 Rows = Sequence[Mapping[str, float]]
 
@@ -36,14 +36,22 @@ def training_plots(rows: Rows, languages: Sequence[str]) -> dict[str, str]:
     }
 
 
-def success_plot(evaluations: Mapping[str, Evaluation]) -> str:
+def success_plot(evaluations: Mapping[str, Evaluation], measure: str) -> str:
+    """Only the share solved has intervals."""
     figure, axes = new_figure("size")
     for colour, (name, evaluation) in zip(COLOURS, evaluations.items(), strict=False):
-        sizes = [result.size for result in evaluation.sizes]
-        low, high = zip(*(interval(result.solved, result.count) for result in evaluation.sizes), strict=True)
-        axes.fill_between(sizes, low, high, color=colour, alpha=0.15, linewidth=0)
-        axes.plot(sizes, [r.solved / r.count for r in evaluation.sizes], "o-", color=colour, label=name)
+        results = sorted(evaluation.sizes, key=lambda result: result.size)
+        sizes = [result.size for result in results]
         scale_by_size(axes, sizes)
+        if measure == "solved":
+            means = [result.solved / result.count for result in results]
+            low, high = zip(*(result.interval for result in results), strict=True)
+            # Bars, since a band cannot be seen at a single size.
+            axes.vlines(sizes, low, high, color=colour, alpha=0.3, linewidth=6)
+        else:
+            means = [result.measures[measure] for result in results]
+        axes.plot(sizes, means, "o-", color=colour, label=name)
+    axes.set_ylabel(measure, parse_math=False)
     axes.set_ylim(-0.03, 1.03)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     return _svg(figure, axes)

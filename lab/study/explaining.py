@@ -1,9 +1,11 @@
 """Sorts agents into roles by what they do, and gives one agent's lineage and accounts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from operator import itemgetter
-from statistics import correlation, fmean, linear_regression
+from statistics import fmean
+from typing import Any
 
 from attrs import frozen
 
@@ -13,17 +15,18 @@ from hayek.lab.evaluation import COUNT, Sizes, checked_count, checked_sizes
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_agent
+from hayek.lab.study.bids import BidReader
 from hayek.lab.study.editing import rewritten
-from hayek.lab.study.markets import telling_sizes
-from hayek.lab.study.observing import Gauge, Observation, Win
+from hayek.lab.study.observing import Observation
 from hayek.lab.study.showing import find_agent
+from hayek.lab.study.sorting import Sorter
 
-CLOSE_FIT = 0.5  # of the variance
+ASKED_SIZES = 3  # programs are asked for their bids at the smallest few, where that is quick
 
 
 @frozen
 class Conduct:
-    """What some wins have in common."""
+    """What some followed wins have in common."""
 
     wins: int
     profit: float
@@ -40,13 +43,18 @@ class Role:
     does: str
     #: Ids, the most frequent winner first.
     members: list[int]
+    #: Of the followed wins.
     win_share: float
-    #: Of the profit of the roles that make one; a loss is negative.
+    #: Of the profit of the roles that make one; 0 for a role that makes a loss.
     profit_share: float
     conduct: Conduct
     #: The most frequent winner, simplified, and how its own bid goes.
     typical: str
     typical_bid: str
+
+    @property
+    def profit(self) -> str:
+        return "a loss" if round(self.conduct.profit, 9) < 0 else f"{self.profit_share:.0%}"
 
 
 @frozen
@@ -59,7 +67,9 @@ class Profile:
     children: list[int]
     #: From training.
     accounts: dict[str, float]
-    #: Over the instances played.
+    #: In all the instances played.
+    wins: int
+    #: Over the followed wins.
     trade: dict[str, float]
     conduct: Conduct | None
     buys_from: dict[str, int]
@@ -72,9 +82,44 @@ class Explanation:
     instances: int
     solved: int
     roles: list[Role]
-    #: The agents that won nothing.
+    #: The agents that won nothing in any of the instances.
     idle: list[int]
+    #: For each size, in `eval`'s form. A fixed stock's trained-on instances have entries of their own.
+    results: list[dict[str, Any]]
+    #: Whether training deals any of the instances, and what the world says of evaluation's.
+    trained_on: bool
+    note: str
+    #: How many auctions were won, and how many of those wins the roles' figures come from.
+    wins: int
+    followed: int
+    #: By which rules profits are reckoned.
+    payments: str
     agent: Profile | None = None
+
+    @property
+    def basis(self) -> list[str]:
+        """Sentences that say where the figures come from."""
+        lines, sizes = [], ", ".join(map(str, self.sizes))
+        for trained_on, group in groupby(self.results, itemgetter("trained_on")):
+            results = list(group)
+            count, distinct, solved = (
+                sum(r[key] for r in results) for key in ("count", "distinct", "solved")
+            )
+            kind = "trained-on " if trained_on else "held-out " if self.trained_on else ""
+            repeats = f" ({distinct} distinct)" * (distinct < count)
+            measure = next(iter(results[0]["measures"]))
+            mean = fmean(result["measures"][measure] for result in results)
+            outcome = (
+                f"{solved} of them solved" if measure == "solved" else f"with a mean {measure} of {mean:.3g}"
+            )
+            lines.append(f"Over {count} {kind}instances{repeats} of size {sizes}, {outcome}.")
+        if self.note and not self.trained_on:
+            lines.append(f"Note: {self.note}.")
+        if self.followed < self.wins:
+            lines.append(
+                f"Of their {self.wins:,} wins, {self.followed:,} were followed for the figures below."
+            )
+        return [*lines, self.payments]
 
 
 def explain(
@@ -83,50 +128,98 @@ def explain(
     """Watches the frozen population. An agent's role is what most of its wins did."""
     snapshot = load(run)
     chosen = None if agent is None else find_agent(snapshot, agent)
-    sizes = telling_sizes(snapshot) if size in (None, ()) else list(checked_sizes(snapshot.setup.world, size))
+    sizes = sorted(set(checked_sizes(snapshot.setup.world, size)))
     seen = Observation(snapshot, sizes, checked_count(count), seed)
-    wins: defaultdict[int, list[Win]] = defaultdict(list)
-    for win in seen.wins:
-        wins[win.agent].append(win)
-    members: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-    for number, own in sorted(wins.items(), key=lambda item: (-len(item[1]), item[0])):
-        members[Counter(seen.kind(win.sale) for win in own).most_common(1)[0][0]].append(number)
-
-    conducts = {
-        kind: _conduct(snapshot, seen, [w for n in ids for w in wins[n]]) for kind, ids in members.items()
-    }
-    profit = sum(max(0, conduct.profit) for conduct in conducts.values()) or 1
-    roles = []
-    for kind, conduct in sorted(conducts.items(), key=lambda item: item[1].when):
-        typical = find_agent(snapshot, members[kind][0])
-        shares = conduct.wins / len(seen.wins), conduct.profit / profit
-        own_bid = _bid_rule(wins[typical.id], seen.senses)
-        roles.append(Role(*kind, members[kind], *shares, conduct, _plain_text(snapshot, typical), own_bid))
-    idle = [each.id for each in snapshot.agents if each.id not in wins]
-    profile = _profile(snapshot, chosen, seen, wins[chosen.id], roles) if chosen else None
-    return Explanation(sizes, seen.instances, seen.solved, roles, idle, profile)
+    study = _Study(snapshot, seen, sizes)
+    roles = study.roles()
+    return Explanation(
+        sizes,
+        instances=sum(result.count for result in seen.results),
+        solved=sum(result.solved for result in seen.results),
+        roles=roles,
+        idle=[each.id for each in snapshot.agents if each.id not in seen.wins],
+        results=[result.as_dict() for result in seen.results],
+        trained_on=any(result.trained_on for result in seen.results),
+        note=snapshot.setup.world.caveat,
+        wins=seen.wins.total(),
+        followed=sum(role.conduct.wins for role in roles),
+        payments=seen.payments,
+        agent=study.profile(chosen, roles) if chosen else None,
+    )
 
 
-def _conduct(snapshot: Snapshot, seen: Observation, wins: list[Win]) -> Conduct:
-    moves = Counter(snapshot.setup.world.write_move(move) for win in wins for move in win.sale.moves)
-    actions = {move: times / len(wins) for move, times in moves.most_common(4)}
-    when, profit = fmean(win.when for win in wins), sum(win.profit for win in wins)
-    return Conduct(len(wins), profit, when, actions, _bid_rule(wins, seen.senses))
+class _Study:
+    def __init__(self, snapshot: Snapshot, seen: Observation, sizes: Sequence[int]) -> None:
+        self._snapshot, self._seen = snapshot, seen
+        self._agents = {agent.id: agent for agent in snapshot.agents}
+        self._sorter = Sorter(snapshot.setup.world, seen.advances)
+        self._sales = [each.win.sale for own in seen.followed.values() for each in own]
+        small = [sale.before for sale in self._sales if sale.before[SIZE] <= sizes[:ASKED_SIZES][-1]]
+        self._bids = BidReader(snapshot.setup, self._sorter.senses, small)
 
+    def roles(self) -> list[Role]:
+        seen = self._seen
+        members: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        for number in sorted(seen.wins, key=lambda number: (-seen.wins[number], number)):
+            kinds = Counter(self._sorter.kind(each.win.sale) for each in seen.followed[number])
+            members[kinds.most_common(1)[0][0]].append(number)
 
-def _bid_rule(wins: list[Win], senses: dict[str, Gauge]) -> str:
-    """The best straight line through the bids, against one sense of the state that the plan reached."""
-    bids = [win.sale.bid for win in wins]
-    if min(bids) == max(bids):
-        return f"always {bids[0]:.4g}"
-    best, rule = CLOSE_FIT, f"{min(bids):.3g} to {max(bids):.3g}, following no one sense"
-    for name, gauge in (senses | {"size": itemgetter(SIZE)}).items():
-        values = [gauge(win.sale.after) for win in wins]
-        if len(set(values)) > 1 and (fit := correlation(values, bids) ** 2) > best + 1e-9:
-            slope, intercept = linear_regression(values, bids)
-            line = f"{slope:.3g} * {name} + {round(intercept, 6) + 0.0:.3g}".replace("+ -", "- ")
-            best, rule = fit, line if fit > 0.9999 else f"about {line} (R2 {fit:.2f})"
-    return rule
+        conducts = {kind: self._conduct(ids) for kind, ids in members.items()}
+        profit = sum(max(0, conduct.profit) for conduct in conducts.values()) or 1
+        roles = []
+        for kind, conduct in sorted(conducts.items(), key=lambda item: item[1].when):
+            ids = members[kind]
+            shares = conduct.wins / len(self._sales), max(0, conduct.profit) / profit
+            own_bid = self._bid(ids[:1]) if len(ids) > 1 else conduct.bid
+            roles.append(
+                Role(*kind, ids, *shares, conduct, _plain_text(self._snapshot, self._agents[ids[0]]), own_bid)
+            )
+        return roles
+
+    def profile(self, agent: Agent, roles: list[Role]) -> Profile:
+        names = {member: role.name for role in roles for member in role.members}
+
+        def partners(ids: Iterable[int | None], nobody: str) -> dict[str, int]:
+            return dict(Counter(nobody if number is None else names[number] for number in ids).most_common())
+
+        wins = [each.win for each in self._seen.followed.get(agent.id, ())]
+        accounts = {"wealth": agent.wealth, "stake": agent.stake, "wins": agent.wins, "born": agent.born}
+        trade = {
+            "paid": sum(win.sale.payment.paid for win in wins),
+            "received": sum(win.resale for win in wins),
+            "rewards": sum(win.sale.payment.reward for win in wins),
+            "profit": sum(win.profit for win in wins),
+        }
+        if shares := sum(sale.payment.reward for sale in self._sales if agent.id in sale.payment.sharers):
+            trade["shares"] = shares
+        return Profile(
+            agent.id,
+            write_agent(self._snapshot, agent),
+            names.get(agent.id),
+            _lineage(agent, self._agents),
+            [each.id for each in self._snapshot.agents if agent.id in (each.source, each.parent)],
+            accounts,
+            self._seen.wins[agent.id],
+            trade,
+            self._conduct([agent.id]) if wins else None,
+            partners((win.sale.seller for win in wins), "the world"),
+            partners((win.buyer for win in wins), "nobody"),
+        )
+
+    def _conduct(self, ids: list[int]) -> Conduct:
+        wins = [each for number in ids for each in self._seen.followed[number]]
+        moves = Counter(
+            self._snapshot.setup.world.write_move(move) for each in wins for move in each.win.sale.moves
+        )
+        actions = {move: times / len(wins) for move, times in moves.most_common(4)}
+        when, profit = fmean(each.when for each in wins), sum(each.win.profit for each in wins)
+        return Conduct(len(wins), profit, when, actions, self._bid(ids))
+
+    def _bid(self, ids: list[int]) -> str:
+        followed = self._seen.followed
+        return self._bids.rule(
+            [(self._agents[number], each.win.sale) for number in ids for each in followed[number]]
+        )
 
 
 def _plain_text(snapshot: Snapshot, agent: Agent) -> str:
@@ -136,35 +229,6 @@ def _plain_text(snapshot: Snapshot, agent: Agent) -> str:
     )
     return write_agent(
         snapshot, rewritten(bare, snapshot.setup.language(agent.language).simplify(agent.program))
-    )
-
-
-def _profile(
-    snapshot: Snapshot, agent: Agent, seen: Observation, wins: list[Win], roles: list[Role]
-) -> Profile:
-    names = {member: role.name for role in roles for member in role.members}
-
-    def partners(ids: Iterable[int | None], nobody: str) -> dict[str, int]:
-        return dict(Counter(nobody if number is None else names[number] for number in ids).most_common())
-
-    accounts = {"wealth": agent.wealth, "stake": agent.stake, "wins": agent.wins, "born": agent.born}
-    trade = {
-        "paid": sum(win.sale.bid for win in wins),
-        "received": sum(win.resale for win in wins),
-        "rewards": sum(win.sale.reward for win in wins),
-        "profit": sum(win.profit for win in wins),
-    }
-    return Profile(
-        agent.id,
-        write_agent(snapshot, agent),
-        names.get(agent.id),
-        _lineage(agent, {each.id: each for each in snapshot.agents}),
-        [each.id for each in snapshot.agents if agent.id in (each.source, each.parent)],
-        accounts,
-        trade,
-        _conduct(snapshot, seen, wins) if wins else None,
-        partners((win.seller for win in wins), "the world"),
-        partners((win.buyer for win in wins), "nobody"),
     )
 
 

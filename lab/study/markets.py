@@ -2,10 +2,8 @@
 
 from hayek.core.errors import HayekError
 from hayek.core.market.frozen import FrozenMarket
-from hayek.lab.evaluation import evaluate
+from hayek.core.world import World
 from hayek.lab.populations.snapshot import Snapshot
-
-LARGEST_STUDIED = 20
 
 
 def market_of(snapshot: Snapshot) -> FrozenMarket:
@@ -14,8 +12,6 @@ def market_of(snapshot: Snapshot) -> FrozenMarket:
     return snapshot.policy
 
 
-def telling_sizes(snapshot: Snapshot) -> list[int]:
-    """The usual sizes that are small enough to read and that the population mostly solves; else the least."""
-    sizes = snapshot.setup.world.sizes
-    results = evaluate(snapshot, [size for size in sizes if size <= LARGEST_STUDIED] or sizes[:1], 20).sizes
-    return [result.size for result in results if result.score >= 0.5] or [sizes[0]]
+def origin(world: World) -> str:
+    """What kind of instances evaluation deals in this world."""
+    return "trained-on" if world.trained_on else "held-out" if world.has_stock else "random"

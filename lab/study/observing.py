@@ -1,129 +1,74 @@
-"""Watches a frozen economy, and sorts each win by what it did. It knows the world only by its vocabulary."""
+"""Watches a frozen economy. Every instance is played at full speed, and a sample of the wins is followed."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from itertools import pairwise
-from statistics import fmean, pstdev
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, repeat
+from random import Random
 from typing import NamedTuple
 
-from hayek.core.market.frozen import Sale
-from hayek.core.state import RUNNING, SIZE, SOLVED, STATUS, State
-from hayek.core.vocabulary import Number, Use
-from hayek.core.world import World
-from hayek.lab.evaluation import deal
+from hayek.core.state import State
+from hayek.lab.evaluation import COUNT, Result, deal, play
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.markets import market_of
+from hayek.lab.study.payments import Win, paying, resold
 
-MAX_GAUGES = 100
-STEADY = 0.8  # the share of solved instances over which a gauge must move the same way
+FOLLOWED = 10_000  # wins, shared among the sizes
+KEPT_CELLS = 3 * 10**6  # in the states of one size's followed wins
+FEW_WINS = 5  # of every agent that wins at all are followed, where one instance has as many
 
-Gauge = Callable[[State], int]
 
-
-class Win(NamedTuple):
-    sale: Sale
-    agent: int
+class Followed(NamedTuple):
+    win: Win
     #: From 0, an instance's first auction, to 1, its last.
     when: float
-    resale: float
-    seller: int | None
-    buyer: int | None
-
-    @property
-    def profit(self) -> float:
-        return self.resale + self.sale.reward - self.sale.bid
-
-
-class Trend(NamedTuple):
-    """A gauge that goes one way from the start of a solved instance to its end."""
-
-    name: str
-    gauge: Gauge
-    sign: int
-
-    def gain(self, sale: Sale) -> int:
-        return self.sign * (self.gauge(sale.after) - self.gauge(sale.before))
-
-    def describe(self, forwards: bool = True) -> str:
-        return f"{'raise' if (self.sign > 0) == forwards else 'lower'} {self.name}"
 
 
 class Observation:
-    def __init__(self, snapshot: Snapshot, sizes: Iterable[int], count: int, seed: int) -> None:
-        world, market = snapshot.setup.world, market_of(snapshot)
-        self.wins: list[Win] = []
-        self.instances, self.solved, solved = 0, 0, []
-        for size in sizes:
-            for instance in deal(world, size, count, seed):
-                sales = list(market.sales(instance))
-                self.wins += _wins(sales)
-                self.instances += 1
-                self.solved += sales[-1].after[STATUS] == SOLVED
-                if world.score(sales[-1].after) > world.score(instance):
-                    solved.append((instance, sales[-1].after))
-        self.senses = _numeric_senses(world)
-        self._work = _steadiest(_group_lengths(world), solved)
-        self._progress = _steadiest(self.senses, solved) or self._work
+    def __init__(self, snapshot: Snapshot, sizes: Sequence[int], count: int, seed: int) -> None:
+        snapshot, self.payments = paying(snapshot)
+        self._world, self._market, self._rng = snapshot.setup.world, market_of(snapshot), Random(seed)
+        #: By id, over all the instances.
+        self.wins: Counter[int] = Counter()
+        self.followed: defaultdict[int, list[Followed]] = defaultdict(list)
+        #: The first and last states of some instances in which the score rose.
+        self.advances: list[tuple[State, State]] = []
+        lots = list(self._lots(sizes, count, seed))
+        self.results: list[Result] = [
+            play(snapshot, size, self._watching(instances, FOLLOWED // len(lots)), trained_on)
+            for size, instances, trained_on in lots
+        ]
 
-    def kind(self, sale: Sale) -> tuple[str, str]:
-        """A role's name, and what its members do."""
-        progress, work = self._progress, self._work
-        if sale.after[STATUS] != RUNNING and sale.moves and getattr(sale.moves[-1].word, "final", True):
-            if progress and 2 * progress.gain(sale) > sale.before[SIZE] > 2:
-                return "building and closing", f"{progress.describe()} most of the way, and end the instance"
-            return "closing", "end the instance"
-        if progress and progress.gain(sale) > 0:
-            return "building", progress.describe()
-        if work and work.gain(sale) < 0:
-            return "clearing", work.describe(forwards=False)
-        if progress and progress.gain(sale) < 0:
-            return "undoing", progress.describe(forwards=False)
-        return "rearranging", f"act, but do not {progress.describe()}" if progress else "act, and sell on"
+    def _lots(
+        self, sizes: Sequence[int], count: int, seed: int
+    ) -> Iterator[tuple[int, Iterable[State], bool]]:
+        """An agent may serve one instance of a fixed stock, so training's are played too, each in turn."""
+        world, rng = self._world, Random(f"trained on {seed}")
+        if not world.trained_on:
+            yield from ((size, deal(world, size, count, seed), False) for size in sizes)
+        for size in sizes if world.has_stock else ():
+            yield size, islice(chain.from_iterable(map(world.sample, repeat(size), repeat(rng))), count), True
 
+    def _watching(self, instances: Iterable[State], room: int) -> Iterator[State]:
+        """Hands each instance on to be played, and then looks at what it left in the market."""
+        world, market, taken = self._world, self._market, 0
+        for number, instance in enumerate(instances):
+            yield instance
+            buyers, end = market.buyers(), market.market.state()
+            if number < COUNT and world.score(end) > world.score(instance):
+                self.advances.append((instance, end))
+            self.wins.update(buyers)
+            # Whole instances, in which one win's payment is the last one's income, unless none fits.
+            most, places = max(1, min(room, KEPT_CELLS // len(instance))), set()
+            if taken < most:
+                places = set(self._rng.sample(range(len(buyers)), min(most, len(buyers))))
+                taken += len(places)
+            for agent in set(buyers) - self.followed.keys():
+                own = [place for place, buyer in enumerate(buyers) if buyer == agent]
+                places.update(self._rng.sample(own, min(FEW_WINS, len(own))))
+            if places:
+                self._follow(instance, places, len(buyers))
 
-def _wins(sales: Sequence[Sale]) -> list[Win]:
-    owners = [None, *(sale.winner for sale in sales), None]
-    resales = [after.bid for _, after in pairwise(sales)] + [0.0]
-    return [
-        Win(
-            sale,
-            sale.winner,
-            place / max(1, len(sales) - 1),
-            resales[place],
-            owners[place],
-            owners[place + 2],
-        )
-        for place, sale in enumerate(sales)
-        if sale.winner is not None
-    ]
-
-
-def _numeric_senses(world: World) -> dict[str, Gauge]:
-    readings = [reading for reading in world.vocabulary.readings if isinstance(reading.gives, Number)]
-    return {str(reading): partial(_read, reading) for reading in readings[:MAX_GAUGES]}
-
-
-def _read(reading: Use, state: State) -> int:
-    return reading.word.kernel(state, *reading.arguments)
-
-
-def _group_lengths(world: World) -> dict[str, Gauge]:
-    if (text := world.vocabulary.text) is None:
-        return {}
-
-    def length(group: int, state: State) -> int:
-        return text.length(state, group)
-
-    return {f"the length of group {group}": partial(length, group) for group in range(text.groups)}
-
-
-def _steadiest(gauges: dict[str, Gauge], solved: list[tuple[State, State]]) -> Trend | None:
-    best, trend = 0.0, None
-    for name, gauge in gauges.items():
-        changes = [(gauge(end) - gauge(start)) / start[SIZE] for start, end in solved]
-        sign = 1 if sum(changes) > 0 else -1
-        if changes and fmean(sign * change > 0 for change in changes) >= STEADY:
-            steadiness = abs(fmean(changes)) / (pstdev(changes) + 0.1)
-            if steadiness > best:
-                best, trend = steadiness, Trend(name, gauge, sign)
-    return trend
+    def _follow(self, instance: State, places: set[int], auctions: int) -> None:
+        for win in resold(self._market.sales_at(instance, sorted(places | {place + 1 for place in places}))):
+            if win.sale.winner is not None and win.sale.place in places:
+                self.followed[win.sale.winner].append(Followed(win, win.sale.place / max(1, auctions - 1)))

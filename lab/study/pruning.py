@@ -1,6 +1,6 @@
 """Finds the few agents, and the parts of them, that matter.
 
-It searches on one set of instances, steps back until a second set agrees, and reports on a third.
+It searches on one set of instances, checks the result on a second, and reports on a third.
 """
 
 from collections.abc import Callable
@@ -9,25 +9,27 @@ from math import sqrt
 import attrs
 
 from hayek.core.errors import HayekError
-from hayek.lab.evaluation import Evaluation, Sizes, checked_count, checked_sizes, evaluate
+from hayek.lab.evaluation import HELD_OUT, Evaluation, Sizes, checked_count, checked_sizes, evaluate
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
-from hayek.lab.study.editing import simplify
+from hayek.lab.study.mending import mend
 from hayek.lab.study.search import Search
-from hayek.lab.study.trials import Trials
+from hayek.lab.study.trials import Result, Trials, counts
 
-TOLERANCE = 0.02
+TOLERANCE = 0.0
 COUNT = 1000
-RARE_CASES = 4  # times the instances, where nothing may be lost: some rules matter once in a thousand
+RARE_CASES = 4  # times the instances, where nothing is failed: some rules matter once in a thousand
 EFFORT = 1.2e7  # steps of search for each of `count`: about a minute in all
 
 
 @attrs.frozen
 class Pruning:
     pruned: Snapshot
-    #: On the same instances, which pruning never saw.
+    #: On the same instances, evaluation's, which the search did not use.
     before: Evaluation
     after: Evaluation
+    #: How many of those it lost at first, and then won back. If any, `after` is not an unseen figure.
+    recovered: int = 0
 
 
 def prune(
@@ -39,39 +41,59 @@ def prune(
     seed: int = 0,
     note: Callable[[str], None] = lambda _: None,
 ) -> Pruning:
-    """Success, as a mean over sizes, may fall by `tolerance`. A population that fails nothing loses nothing.
+    """No program comes to act where it did not, and no instance that pruning plays may score less.
 
-    Pinned agents stay as they are.
+    With a `tolerance`, the mean score over sizes may fall by that much. Pinned agents stay as they are.
     """
     if not 0 <= tolerance <= 1:
         raise HayekError(f"tolerance is a share from 0 to 1, such as 0.02 for two points, not {tolerance}")
     original = load(run)
     sizes = checked_sizes(original.setup.world, size)
-    before = evaluate(original, sizes, max(1, checked_count(count) // 5), seed)
-    if not before.score:
+    few = max(1, checked_count(count) // 5)
+    before = evaluate(original, sizes, few, seed)
+    known = before.sizes
+    if original.setup.world.has_stock and not before.trained_on:
+        known += evaluate(original, sizes, few, seed, trained_on=True).sizes
+    # Where nothing is solved there is nothing to lose.
+    if not (live := sorted({result.size for result in known if result.score})):
         raise HayekError(
             f"{original.source} solves none of these instances, so no agent can be shown to matter"
         )
-    # Where nothing is solved there is nothing to lose.
-    live = [result.size for result in before.sizes if result.score]
     allowed = tolerance * len(sizes) / len(live)
 
-    effort, count = EFFORT * count, count * (RARE_CASES if before.score == 1 else 1)
-    search = Search(simplify(original), Trials(original, live, count, seed, "pruning"), allowed, note)
-    stages = [search.snapshot, *search.stages(effort)]
-    note("checking on held-out instances")
-    pruned = _last_sound(stages, Trials(original, live, count, seed, "held out"), allowed)
-    return Pruning(pruned, before, evaluate(pruned, sizes, before.sizes[0].count, seed))
+    tried = counts(live, count * (RARE_CASES if all(result.score == 1 for result in known) else 1))
+    searched = Trials(original, tried, seed, "pruning")
+    stages = [original, *Search(original, searched, allowed, note).stages(EFFORT * count)]
+    note("checking on other instances")
+    checked = Trials(original, tried, seed, "checking")
+    if tolerance:
+        pruned = _last_sound(stages, checked, allowed)
+        return Pruning(pruned, before, evaluate(pruned, sizes, few, seed))
+
+    pruned = mend(original, stages[-1], [checked, searched])
+    after = evaluate(pruned, sizes, few, seed)
+    if lost := _lost(before, after):
+        reported = Trials(original, dict.fromkeys(sizes, few), seed, HELD_OUT)
+        pruned = mend(original, pruned, [reported, checked, searched])
+        after = evaluate(pruned, sizes, few, seed)
+    return Pruning(pruned, before, after, lost)
+
+
+def _lost(before: Evaluation, after: Evaluation) -> int:
+    old, new = (
+        [Result(*each, set()) for own in whole.sizes for each in zip(own.scores, own.outcomes, strict=True)]
+        for whole in (before, after)
+    )
+    return sum(map(Result.loses, new, old, strict=True))
 
 
 def _last_sound(stages: list[Snapshot], trials: Trials, allowed: float) -> Snapshot:
     """Bisects for a late stage whose loss is within `allowed` by a standard error."""
-    first = trials.play(stages[0])
-    if all(result.score == 1 for result in first):
+    if all(result.score == 1 for result in trials.first):
         allowed = 0
     sound, unsound, place = 0, len(stages), len(stages) - 1
     while sound < place:
-        changes = trials.changes(first, trials.play(stages[place]))
+        changes = trials.changes(trials.play(stages[place]))
         error = sqrt(sum(change**2 for change in changes))
         if -sum(changes) + error <= allowed + 1e-12 or min(changes) >= 0:
             sound = place

@@ -9,20 +9,25 @@ from hayek.core.population import Agent
 from hayek.core.state import State
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.editing import rewritten
-from hayek.lab.study.markets import market_of
 from hayek.lab.study.trials import Trials
+from hayek.lab.study.widening import Guard, alone
 
 WATCHED_INSTANCES = 300
 SAMPLED_STATES = 120
+
+#: A bid, and the state that its plan reaches.
+Conduct = tuple[float, State]
 
 
 class Search:
     def __init__(self, start: Snapshot, trials: Trials, allowed: float, note: Callable[[str], None]) -> None:
         self.snapshot, self._trials, self._note = start, trials, note
-        self._record = trials.play(start)
+        self._record, self._limit = trials.first, 0.0
         score = trials.score(self._record)
         # A quarter, since the search fits these trials; and less where little is failed, since it would show.
-        self._floor, self._limit = score - min(allowed, 1 - score) / 4, 0.0
+        self._floor = score - min(allowed, 1 - score) / 4 if allowed else None
+        self._won = trials.states(start, WATCHED_INSTANCES)
+        self._guard = Guard(start, self._won)
 
     def stages(self, effort: float) -> Iterator[Snapshot]:
         """The safest steps come first, so that stepping back keeps them."""
@@ -61,13 +66,11 @@ class Search:
 
     def _drop_dead_code(self) -> Iterator[Snapshot]:
         """Parts that change nothing in a sample of states. Finding them needs no replay, so it is cheap."""
-        won, rng = self._trials.states(self.snapshot, WATCHED_INSTANCES), Random(0)
-        everywhere, trimmed = list(chain(*won.values())), {}
+        rng, everywhere, trimmed = Random(0), list(chain(*self._won.values())), {}
         for agent in self.snapshot.agents:
-            pools = won.get(agent.id, []), everywhere
+            pools = self._won.get(agent.id, []), everywhere
             states = [state for pool in pools for state in rng.sample(pool, min(SAMPLED_STATES, len(pool)))]
-            same = partial(self._behaves, list(self._conduct(agent, states)), states)
-            trimmed[agent.id] = [agent, *self._shrink(agent, same, lambda: False)][-1]
+            trimmed[agent.id] = agent if agent.pinned else self._trimmed(agent, states)
         batches = [list(trimmed)]
         while batches and (len(batches[-1]) == len(trimmed) or not self._spent):
             batch = batches.pop()
@@ -76,9 +79,23 @@ class Search:
             elif len(batch) > 1:
                 batches += batch[::2], batch[1::2]
 
+    def _trimmed(self, agent: Agent, states: list[State]) -> Agent:
+        """The guard is dear, so it sees only the result. A state that it objects to joins the sample."""
+        conduct = list(self._conduct(agent, states))
+        plain = rewritten(agent, self.snapshot.setup.language(agent.language).simplify(agent.program))
+        while True:
+            same = partial(self._behaves, conduct, states)
+            start = plain if same(plain) else agent
+            lesser = [start, *self._shrink(start, same, lambda: False)][-1]
+            if lesser is agent or (state := self._guard.widened(lesser)) is None:
+                return lesser
+            if state in states:  # it reaches the same state by other moves
+                return agent
+            states, conduct = [state, *states], [*self._conduct(agent, [state]), *conduct]
+
     def _drop_parts(self) -> Iterator[Snapshot]:
         def holds(lesser: Agent) -> bool:
-            return self._accept(
+            return self._guard.widened(lesser) is None and self._accept(
                 [lesser if agent.id == lesser.id else agent for agent in self.snapshot.agents]
             )
 
@@ -93,7 +110,7 @@ class Search:
         self, agent: Agent, good: Callable[[Agent], bool], stop: Callable[[], bool]
     ) -> Iterator[Agent]:
         language, tried = self.snapshot.setup.language(agent.language), 0
-        parts = [] if agent.pinned else list(language.parts(agent.program))
+        parts = list(language.parts(agent.program))
         words = len(language.format(agent.program).split())
         while tried < len(parts) and not stop():
             lesser = rewritten(agent, language.simplify(parts[tried]))
@@ -103,11 +120,10 @@ class Search:
             else:
                 tried += 1
 
-    def _conduct(self, agent: Agent, states: list[State]) -> Iterator[tuple[float, State]]:
-        alone = market_of(self.snapshot.with_agents([agent]))
-        return ((sale.bid, sale.after) for sale in (next(alone.sales(state)) for state in states))
+    def _conduct(self, agent: Agent, states: list[State]) -> Iterator[Conduct]:
+        return ((sale.bid, sale.after) for sale in alone(self.snapshot, agent, states))
 
-    def _behaves(self, conduct: list[tuple[float, State]], states: list[State], agent: Agent) -> bool:
+    def _behaves(self, conduct: list[Conduct], states: list[State], agent: Agent) -> bool:
         return all(old == new for old, new in zip(conduct, self._conduct(agent, states), strict=True))
 
     def _accept(self, agents: list[Agent], leaving: set[int] | None = None) -> bool:

@@ -6,10 +6,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.axes import Axes
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 
 import hayek
+from hayek.lab.report.plots import success_plot
 
 MARKUP = "</pre></script><img src=x onerror='document.title=1'><b id=injected>{{ 7 * 7 }}"
 
@@ -62,6 +64,15 @@ def test_a_runs_page_has_its_plots_and_fetches_nothing(browser):
     assert len(shown(browser, ".plots figure > svg")) == len(titles)
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
     assert browser.get_log("browser") == []
+
+
+def test_the_plot_draws_the_evaluations_own_intervals(monkeypatch, solver):
+    """At size 1 there are few distinct instances, so the interval is far wider than that of 100."""
+    drawn, evaluation = [], hayek.evaluate(solver, 1)
+    monkeypatch.setattr(Axes, "vlines", lambda _, sizes, low, high, **style: drawn.extend([*low, *high]))
+    success_plot({"solver": evaluation}, "solved")
+    assert tuple(drawn) == evaluation.sizes[0].interval
+    assert drawn[0] < 0.8
 
 
 def test_a_report_replaces_only_an_earlier_report(solver):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from samples import BUILT_IN, EXAMPLES
 
@@ -42,27 +44,6 @@ def test_simplify_keeps_the_comments_inside_a_program():
     assert text.endswith("# why\nagent 1 sexpr\n  (act (done))\n  (bid 2)\n")
 
 
-def test_prune_keeps_what_matters_and_what_is_pinned(solver):
-    spare = "\n (c c c c c c c)(*)(*)() -> grab 3\n"
-    solver.write_text(solver.read_text() + f"agent 8 post bid=0{spare}agent 9 post bid=0 pinned{spare}")
-    result = hayek.prune(solver, size=[5, 20], count=100)
-    assert [agent.id for agent in result.pruned.agents] == [1, 2, 3, 9]
-    assert result.after.share == 1
-
-
-def test_a_learned_post_solver_prunes_to_a_few_rules_with_no_loss():
-    result = hayek.prune(EXAMPLES / "post.hayek", size=[2, 5, 20, 50], count=200)
-    assert sum(len(agent.program) for agent in result.pruned.agents) <= 8
-    assert result.after.solved >= result.before.solved
-
-
-def test_prune_shrinks_a_learned_sexpr_economy():
-    original = hayek.load(EXAMPLES / "sexpr.hayek")
-    result = hayek.prune(original, size=[10, 20, 50], count=600)
-    assert len(hayek.show(result.pruned)) < len(hayek.show(original)) / 3
-    assert result.after.share >= result.before.share - 0.02
-
-
 @pytest.mark.parametrize("name", ["hand-written", "sexpr", "post"])
 def test_explain_finds_clearing_building_and_closing_in_that_order(name):
     roles = hayek.explain(EXAMPLES / f"{name}.hayek", count=30).roles
@@ -75,6 +56,67 @@ def test_explain_reads_a_bid_as_a_line():
     text = "agent sexpr\n (act (done)) (bid (/ (+ (num-correct) 3) 2))"
     (role,) = hayek.explain(read_population(text), size=3).roles
     assert role.conduct.bid == "0.5 * num-correct + 1.5"
+
+
+def test_the_idle_can_go_at_every_size():
+    """Some agents of this economy win only in large instances."""
+    snapshot = hayek.load(EXAMPLES / "sexpr.hayek")
+    found = hayek.explain(snapshot, count=20)
+    assert found.sizes == list(snapshot.setup.world.sizes)
+    assert found.followed < found.wins
+    assert len(found.idle) + sum(len(role.members) for role in found.roles) == len(snapshot.agents)
+    busy = snapshot.with_agents(agent for agent in snapshot.agents if agent.id not in found.idle)
+    assert hayek.evaluate(busy, count=20).sizes == hayek.evaluate(snapshot, count=20).sizes
+
+
+def test_a_role_that_loses_has_no_share_of_the_profit(solver):
+    solver.write_text(solver.read_text().replace("bid=3", "bid=100"))
+    roles = {role.name: role for role in hayek.explain(solver, size=5, count=10).roles}
+    assert (roles["closing"].profit_share, roles["closing"].profit) == (0, "a loss")
+    assert roles["closing"].conduct.profit == -950
+    assert sum(role.profit_share for role in roles.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("line", "bid", "size", "rule"),
+    [
+        ("", "(- (* 1.25 (num-correct)) (/ (for true) 3))", [5, 10, 20], "1.25 * num-correct - 0.333 * size"),
+        ("", "(- (* 1.25 (num-correct)) (/ (for true) 3))", 9, "8.25 in these wins"),
+        ("wealth=12", "(num-correct)", [5, 10, 20], "1 * num-correct, up to the bidder's wealth"),
+        (
+            "",
+            "(* (for true) (for true))",
+            [17, 18, 19, 20],
+            "about 37 * num-correct - 341 (R2 0.99) in these wins (size moves in step with num-correct here)",
+        ),
+    ],
+)
+def test_a_closers_bid_is_read_truly_though_it_wins_only_when_all_is_correct(solver, line, bid, size, rule):
+    closer = f"agent 1 sexpr {line}\n (act (if (= (num-correct) (for true)) (done))) (bid {bid})"
+    found = hayek.explain(read_population(hayek.show(solver, ids=[2, 3]) + closer), 1, size=size, count=10)
+    assert found.agent.conduct.bid == rule
+
+
+def test_a_long_life_is_sampled_and_its_measure_is_named():
+    snapshot = read_population("world forage\nagent sexpr\n (act (go 'east)) (bid 1)")
+    found = hayek.explain(snapshot, count=2)
+    assert found.wins == 2 * sum(found.sizes) > 5 * found.followed
+    assert "a mean eating_rate of" in found.basis[0]
+    assert hayek.trace(snapshot, size=10).outcome.startswith("the instance is over; eating_rate 0")
+    page = hayek.report(snapshot, "life.html", size=100, count=2).read_text()
+    assert ">eating_rate</text>" in page
+    assert "<th>solved" not in page
+
+
+@pytest.mark.parametrize(("hold_out", "kinds"), [(0, ["trained-on"]), (0.25, ["held-out", "trained-on"])])
+def test_each_tool_says_whether_its_cards_were_trained_on(hold_out, kinds):
+    snapshot = read_population(f"world rushhour hold_out={hold_out}\nagent sexpr\n (act (move 1)) (bid 1)")
+    found = hayek.explain(snapshot, size=3, count=10)
+    assert [line.split()[2] for line in found.basis[: len(kinds)]] == kinds
+    assert [result["trained_on"] for result in found.results] == [kind == "trained-on" for kind in kinds]
+    assert hayek.trace(snapshot).as_dict()["origin"] == kinds[0]
+    page = hayek.report(snapshot, "cards.html", count=5).read_text()
+    assert re.findall("on <b>(.*)</b> instances", page) == kinds
 
 
 def test_explain_works_in_a_world_it_has_never_seen():

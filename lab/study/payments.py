@@ -1,0 +1,67 @@
+"""The rules by which a population paid in training, and what each win earns under them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from attrs import evolve
+
+from hayek.core.economy.learner import Economy
+from hayek.core.files import read_text
+from hayek.core.market.frozen import Sale
+from hayek.core.population import Population
+from hayek.lab.populations.loading import BEST
+from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.runs.folder import LIVE, SETTINGS
+from hayek.lab.runs.settings_file import read_settings
+from hayek.lab.settings import Settings
+from hayek.lab.study.markets import market_of
+
+
+class Win(NamedTuple):
+    sale: Sale
+    #: The winner of the next auction, and what this one's got for the sale.
+    buyer: int | None
+    resale: float
+
+    @property
+    def profit(self) -> float:
+        return self.resale + self.sale.payment.reward - self.sale.payment.paid
+
+
+def resold(sales: Iterable[Sale]) -> Iterator[Win]:
+    """Joins each sale to the next. One whose next auction is not among `sales` is left out."""
+    for sale, following in pairwise([*sales, None]):
+        if sale and sale.last:
+            yield Win(sale, None, 0.0)
+        elif sale and following and following.place == sale.place + 1:
+            yield Win(sale, following.winner, following.payment.received)
+
+
+def paying(snapshot: Snapshot) -> tuple[Snapshot, str]:
+    """A copy whose sales carry their payments, and a sentence that says by which rules."""
+    snapshot, learner = snapshot.holding(snapshot.population), snapshot.settings.learner
+    market = market_of(snapshot)
+    if not issubclass(learner, Economy):
+        return snapshot, f"The {learner.name} learner is no economy, so nothing is paid."
+    trained = _run_settings(snapshot)
+    rules = (trained or snapshot.settings).sections["learner", learner.name]
+    economy = learner(evolve(snapshot.setup, options=rules, compiled=False), "payments", Population())
+    market.pay_like(economy.market.floor)
+    terms = f"price={rules.price} and reward={rules.reward}"
+    if trained:
+        return snapshot, f"Payments follow the run's rules, {terms}."
+    return snapshot, (
+        f"Payments are those that training from this file would make, with {terms}. "
+        "Only a run's folder records the rules that it was trained under."
+    )
+
+
+def _run_settings(snapshot: Snapshot) -> Settings | None:
+    """Those of the run that wrote this file. Any other file in its folder may have come from anywhere."""
+    source = Path(snapshot.source)
+    if source.name not in (BEST, LIVE) or not (path := source.with_name(SETTINGS)).exists():
+        return None
+    settings = read_settings(read_text(path), str(path), path.parent)
+    return settings if settings.learner is snapshot.settings.learner else None
