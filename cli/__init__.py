@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from hayek.cli.watchdog import watchdog
 lazy from hayek.core.errors import HayekError, unknown
 
 #: Each is the function `command` in the module of that name.
@@ -21,6 +22,10 @@ INTERRUPTED = 130
 
 
 class Commands(click.Group):
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        with watchdog():
+            return super().__call__(*arguments, **keywords)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -9,8 +9,9 @@ lazy from hayek.lab.populations.loading import locate
 @click.option("--check", is_flag=True, help="Change nothing, and fail if a file would change.")
 def command(runs: tuple[str, ...], check: bool) -> None:
     """Format population files in place, keeping comments."""
-    changed = {run: hayek.fmt(run, check) for run in runs}
+    changed = {}
     for run in runs:
+        changed[run] = hayek.fmt(run, check)
         outcome = ("would change" if check else "formatted") if changed[run] else "unchanged"
         click.echo(f"{locate(run)}: {outcome}", err=True)
     if check and any(changed.values()):

@@ -45,9 +45,18 @@ class Curriculum(Course):
         self._outcomes = defaultdict(int, dict.fromkeys(range(1, self.level), self._all))
 
     def draw(self, rng: Random) -> Lesson:
-        top = min(2 + int(self._rules.reach * self.level), self._largest)
-        size = 1 + int(rng.random() ** self._rules.skew * top)
+        size = 1 + int(rng.random() ** self._rules.skew * self._top(self.level))
         return Lesson(size, self._world.deal(size, rng))
+
+    def level_paying(self, reward: float) -> int:
+        """The lowest level, up to the present one, at which an instance can pay this much."""
+        levels = range(1, self.level)
+        return next(
+            (level for level in levels if self._world.top_reward(self._top(level)) >= reward), self.level
+        )
+
+    def _top(self, level: int) -> int:
+        return min(2 + int(self._rules.reach * level), self._largest)
 
     def easiest(self, rng: Random) -> Lesson:
         return Lesson(1, self._world.deal(1, rng))

@@ -6,6 +6,8 @@ from attrs import frozen
 
 #: The id of the agent that founds every economy. It never bids.
 SEED = 0
+#: The most that a file may hold, and so the most that training breeds.
+MAX_AGENTS = 100_000
 #: The most holders of rights in one program.
 HOLDERS = 4
 #: A newborn's record: how often it is presumed to be followed by a higher bid.

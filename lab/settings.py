@@ -8,7 +8,7 @@ import attrs
 from hayek.core.errors import HayekError, unknown
 from hayek.core.language import Language
 from hayek.core.learner import Learner, Setup
-from hayek.core.options import revise
+from hayek.core.options import NoOptions, revise
 from hayek.core.plugin import Plugin
 from hayek.core.world import World
 from hayek.lab.training.options import Training
@@ -37,8 +37,12 @@ class Settings:
         languages: Iterable[Named] = (),
         learner: Named = DEFAULT_LEARNER,
         own_rules: bool = True,
+        stored: bool = False,
     ) -> Settings:
-        """The defaults, except where a plugin names what suits it. Languages may, under `own_rules`."""
+        """The defaults, except where a plugin names what suits it. Languages may, under `own_rules`.
+
+        What is `stored` opens even if a plugin has misspelt one of those names.
+        """
         find = installed().find
         place, student = find("world", world), find("learner", learner)
         tongues = _spoken(student, list(languages))
@@ -47,7 +51,20 @@ class Settings:
         for tongue in tongues:
             sections["learner", student.name, tongue.name] = student.Terms()
             sections["language", tongue.name] = tongue.Options()
-        return cls(place, tongues, student, sections)._suited(own_rules)
+        settings = cls(place, tongues, student, sections)
+        if not stored:
+            settings.check_plugins()
+        return settings._suited(own_rules)
+
+    def check_plugins(self) -> None:
+        """Refuses a name in `suits` or `presets` that could never take effect."""
+        for (kind, _), plugin in self.plugins.items():
+            others = [o.plugin for o in installed().offers if kind != "language" or o.kind == "learner"]
+            _require_known(
+                f"{plugin.name}'s `suits`", plugin.suits, {*attrs.fields_dict(Training), *_names(others)}
+            )
+            for name, values in plugin.presets.items():
+                _require_known(f"{plugin.name}'s preset {name!r}", values, _names([plugin]))
 
     @property
     def training(self) -> Training:
@@ -111,7 +128,7 @@ class Settings:
 
     def including(self, languages: Iterable[Named], learner: Named | None = None) -> Settings:
         """Adds languages, or changes the learner, and keeps every option that still applies."""
-        wider = Settings.of(self.world, [*self.languages, *languages], learner or self.learner)
+        wider = Settings.of(self.world, [*self.languages, *languages], learner or self.learner, stored=True)
         kept = {section: options for section, options in self.sections.items() if section in wider.sections}
         return attrs.evolve(wider, sections={**wider.sections, **kept})
 
@@ -130,7 +147,9 @@ class Settings:
         settings = self
         for section in sections:
             fields = attrs.fields_dict(type(self.sections[section]))
-            settings = settings.changing(section, {key: values[key] for key in values if key in fields})
+            for owner in "", *(f"{word}." for word in section):
+                own = {name: values[owner + name] for name in fields if owner + name in values}
+                settings = settings.changing(section, own) if own else settings
         return settings
 
     def has(self, key: str) -> bool:
@@ -150,6 +169,20 @@ class Settings:
             for section, options in self.sections.items()
             for name in attrs.asdict(options)
         ]
+
+
+def _names(plugins: Iterable[type[Plugin]]) -> set[str]:
+    kinds = [kind for plugin in plugins for kind in (plugin.Options, getattr(plugin, "Terms", NoOptions))]
+    return {name for kind in kinds for name in attrs.fields_dict(kind)}
+
+
+def _require_known(place: str, keys: Iterable[str], known: set[str]) -> None:
+    """`plugin.setting` may be meant for a plugin that is not installed."""
+    present = {offer.plugin.name for offer in installed().offers}
+    for key in keys:
+        owner, _, name = key.rpartition(".")
+        if name not in known and (not owner or owner in {*present, *TRAINING}):
+            raise HayekError(f"in {place}: {unknown('setting', name, known)}")
 
 
 def _spoken(learner: type[Learner], languages: list[Named]) -> tuple[Any, ...]:

@@ -1,6 +1,5 @@
 """What the learners here share: a market to play in, the economy's curriculum, and their counts."""
 
-from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -10,6 +9,7 @@ from hayek.core.curriculum import course_for
 from hayek.core.errors import HayekError
 from hayek.core.language import Language
 from hayek.core.learner import WORK_PER_INSTANCE, Learner, Policy, Setup, restore_rng
+from hayek.core.market.engine import Step, finish
 from hayek.core.market.market import Market
 from hayek.core.population import Agent, Population
 from hayek.core.state import SOLVED, STATUS, State
@@ -54,15 +54,15 @@ class Pupil(Learner):
 
 
 class Player(Policy):
-    """`episode(dice)` plays the instance that is open in `market`."""
+    """`episode(dice)` plays on in the instance that is open in `market`, and returns 0 at its end."""
 
-    def __init__(self, market: Market, population: Population, episode: Callable[[int], object]) -> None:
+    def __init__(self, market: Market, population: Population, episode: Step) -> None:
         self._market, self._episode, self.work = market, episode, 0
         market.scene = population.scene
 
     def play(self, instance: State, moves: list[Use] | None = None) -> State:
         self._market.open(instance, logged=moves is not None)
-        self._episode(0)
+        finish(self._episode, 0)
         if moves is not None:
             moves += self._market.take_moves()
         self.work = self._market.floor.work

@@ -102,6 +102,8 @@ def _offers(module: object, package: str) -> list[Offer]:
     offers = []
     for caller in callers:
         if caller.name not in hooks:
+            if all(hook.optionalhook for hook in caller.get_hookimpls()):
+                continue  # meant for another version of hayek
             raise HayekError(unknown("hook", caller.name, hooks))
         for plugins in caller():
             for plugin in plugins:

@@ -10,11 +10,12 @@ from hayek.core.learner import WORK_PER_BIRTH
 from hayek.core.market.books import NOBODY, RECENT, Account
 from hayek.core.market.market import Market
 from hayek.core.market.settlement import may_breed
-from hayek.core.population import SEED
+from hayek.core.population import MAX_AGENTS, SEED
 
 DRAWS = 10  # tries at drawing a living agent of one language
 CREATOR_SHARE = 0.5  # of Seed's children, where creators breed
 MUTATE_EVERY = 10  # of the creators' children
+BROOD = 2000  # births before the auctions of one instance. Each newborn makes every later auction dearer
 
 
 class Merger(NamedTuple):
@@ -27,7 +28,7 @@ class Nursery:
         self, market: Market, rules: Rules, terms: Sequence[Terms], rng: Random, last_id: int
     ) -> None:
         self._market, self._rules, self._terms, self._rng = market, rules, terms, rng
-        self.last_id = last_id
+        self.last_id, self._room = last_id, 0
         creators = any(account.creates for account in market.accounts())
         self.each_auction = creators or any(own.breeding != "steady" for own in terms)
         for language, own in zip(market.languages, terms, strict=True):
@@ -42,7 +43,8 @@ class Nursery:
                 self.breed(language, NOBODY, NOBODY)
             # In a mixed market, a language with no rich agent would otherwise have no births ever again.
             elif terms.breeding == "steady" or len(self._terms) > 1:
-                for _ in range(int(terms.births + terms.fertility * floor.established + random())):
+                births = int(terms.births + terms.fertility * floor.established + random())
+                for _ in range(min(births, MAX_AGENTS - 1 - floor.population)):
                     debut = int(random() * auctions)
                     self.breed(language, self._sponsor(), self._recent_winner(language), debut)
 
@@ -52,6 +54,11 @@ class Nursery:
         Returns whether Seed had one. If not, it will have none in this instance.
         """
         market, floor, last_id = self._market, self._market.floor, self.last_id
+        if floor.auctions == 0:
+            self._room = min(floor.population + BROOD, MAX_AGENTS - len(self._terms))
+        if floor.population >= self._room:
+            floor.breeding = False
+            return False
         for language, terms in enumerate(self._terms):
             if terms.breeding == "rich" and floor.seed_wealth > terms.rich * floor.endowment:
                 self.breed(language, NOBODY, NOBODY)
@@ -62,7 +69,7 @@ class Nursery:
                 draw = tongue.random_creator if self._rng.random() < CREATOR_SHARE else tongue.random
                 self._admit(language, draw(self._rng), NOBODY, NOBODY)
         seed_bred = self.last_id > last_id
-        for place in range(floor.fertile):
+        for place in range(min(floor.fertile, self._room - floor.population)):
             slot = market.tables.books.fertile[place]
             agent = market.tables.books.accounts[slot]
             if agent.creates:

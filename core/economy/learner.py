@@ -7,7 +7,8 @@ from typing import Any
 
 import attrs
 
-from hayek.core.curriculum import course_for
+from hayek.core.curriculum import Curriculum, course_for
+from hayek.core.deadline import OutOfTime, check_deadline
 from hayek.core.economy import audit
 from hayek.core.economy.births import Nursery
 from hayek.core.economy.failures import Failures
@@ -19,7 +20,9 @@ from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import AUCTIONS_PER_CALL, Bidding, Market
 from hayek.core.plugin import hookimpl
 from hayek.core.population import Agent, Population
-from hayek.core.state import SOLVED, STATUS, State
+from hayek.core.state import EXHAUSTED, POINTS, SOLVED, STATUS, State
+
+AUDITIONS = 50  # instances from which a population that names no endowment gets one
 
 
 class Economy(Learner):
@@ -41,7 +44,7 @@ class Economy(Learner):
         self.nursery = Nursery(self.market, self.rules, self.terms, self.rng, max(ids, default=0))
         self.failures = Failures(setup.world, self.rules)
         self.tally = Tally()
-        self._start = start
+        self._setup, self._start = setup, start
         self._auctions: defaultdict[int, float] = defaultdict(float)  # by topic, how many are usual
         self._droughts: Counter[int] = Counter()  # by topic, the failures since it last paid
         if memory is None:
@@ -52,9 +55,11 @@ class Economy(Learner):
         self.market.engine.census(0)
 
     def train(self, explore: bool = True) -> None:
-        market, floor, course = self.market, self.market.floor, self.curriculum
+        market, floor = self.market, self.market.floor
+        if not floor.work and not floor.endowment and floor.population:
+            self._find_footing()
         # Until money has been earned, only the easiest instances can be solved, and children are free.
-        funded = floor.endowment > 0
+        funded, course = floor.endowment > 0, self.curriculum
         retried = self.failures.draw(self.rng) if funded else None
         topic, instance = lesson = retried or (course.draw if funded else course.easiest)(self.rng)
         quiet = funded and (not explore or self.rng.random() < self.rules.quiet_share)
@@ -83,14 +88,32 @@ class Economy(Learner):
         floor.work = self.work = floor.work + WORK_PER_INSTANCE
         self.actions = floor.actions
 
+    def _find_footing(self) -> None:
+        """Gives an endowment to agents that came without one: the most that they were born with, or can earn.
+
+        Beside the reward of the easiest instance, all of them would count as rich, and flood the market.
+        """
+        population, world, rng = self.population(), self.market.world, Random("auditions")
+        stake = max(agent.stake for agent in population.agents)
+        if stake and isinstance(self.curriculum, Curriculum):
+            # They made their money on such rewards. On much larger instances, one lost bid would ruin them.
+            self.curriculum = course_for(world, self.rules, self.curriculum.level_paying(stake))
+        policy = self.freeze(self._setup, population)
+        ends = [policy.play(self.curriculum.draw(rng).instance) for _ in range(AUDITIONS)]
+        rewards = [world.worth(end) * end[POINTS] for end in ends if end[STATUS] != EXHAUSTED]
+        self.market.floor.endowment = max([stake, *rewards])
+
     def _play(self, instance: State, breed: bool) -> float:
         """Returns what the world paid."""
         market, rewards = self.market, self.market.ledger.rewards
         market.open(instance)
-        going, market.floor.breeding = True, breed
-        while going:
-            seed_bred = breed and self.nursery.before_auction()
-            going = bool(market.engine.trade(1 if seed_bred else AUCTIONS_PER_CALL))
+        market.floor.breeding = breed
+        try:
+            while market.engine.trade(1 if breed and self.nursery.before_auction() else AUCTIONS_PER_CALL):
+                check_deadline()
+        except OutOfTime:
+            self._settle(explore=False)  # as if nobody had bid
+            raise
         payoff = market.ledger.rewards - rewards
         market.floor.endowment = max(market.floor.endowment, payoff)
         return payoff

@@ -34,6 +34,7 @@ from hayek.core.vocabulary import Primitive
 
 # Effort besides the programs' own steps, weighed so that work keeps pace with time.
 WORK_PER_PLAN = 10
+WORK_PER_CALL = 200_000  # Python sees Ctrl-C and the clock only between compiled calls
 LOTS = 2**30
 
 BY_CLOSING, BY_LENGTH, BY_RECORD, BY_AGE = range(4)
@@ -41,12 +42,13 @@ BY_CLOSING, BY_LENGTH, BY_RECORD, BY_AGE = range(4)
 
 @kernel
 def trade(run: RunAny, tick: Primitive, books: Books, count: int) -> int:
-    """Holds up to `count` auctions, and stops for births. Returns 1 while the instance goes on."""
+    """Holds up to `count` auctions, pausing for births or by work. Returns 1 while the instance goes on."""
     floor, state = books.floor[0], books.state
     if floor.auctions == 0:
         floor.owner, floor.first_bid, floor.last_bid = NOBODY, 0.0, 0.0
         floor.owner_stalled = floor.newborn_won = False
         forget_visits(books)
+    pause = floor.work + WORK_PER_CALL
     for _ in range(count):
         winner, bid, second, established = auction(run, books)
         if winner == NOBODY:
@@ -59,7 +61,7 @@ def trade(run: RunAny, tick: Primitive, books: Books, count: int) -> int:
             state[STATUS] = EXHAUSTED
         if state[STATUS] != RUNNING:
             return 0
-        if floor.breeding and list_fertile(books):
+        if (floor.breeding and list_fertile(books)) or floor.work >= pause:
             break
     return 1
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
+from hayek.core.deadline import check_deadline
 from hayek.core.kernels.linking import link_languages, link_world, still
 from hayek.core.kernels.primitives import kernel
 from hayek.core.language import ABSTAIN, Language, Run
@@ -58,6 +59,12 @@ class Engine:
             return lambda number: body(tables.books, number)
         entry = _compiled(body, *tables.shape)
         return lambda number: entry(tables.arrays, number)
+
+
+def finish(step: Step, number: int) -> None:
+    """Runs a kernel that pauses after `WORK_PER_CALL`, and returns 1 until it is done."""
+    while step(number):
+        check_deadline()
 
 
 @lru_cache(LINKS_KEPT)

@@ -11,14 +11,14 @@ from hayek.core.kernels.primitives import copy
 from hayek.core.language import Language
 from hayek.core.learner import Setup
 from hayek.core.market.books import COMPUTED, NOBODY, UNPRICED, Account
-from hayek.core.market.engine import Engine
+from hayek.core.market.engine import Engine, finish
 from hayek.core.market.tables import Tables
 from hayek.core.population import FRESH_RECORD, HOLDERS, NO_NOTES, Agent, Notes
 from hayek.core.state import AUCTIONS, LIMIT, LOG, LOG_END, State
 from hayek.core.vocabulary import Use
 
 WORD = 4
-AUCTIONS_PER_CALL = 64  # Python sees Ctrl-C only between compiled calls
+AUCTIONS_PER_CALL = 2**62  # any number, since `trade` pauses by work
 UNCOUNTED_MOVES = 10_000  # room in the log for one plan, beyond the limit on counted actions
 
 
@@ -190,8 +190,7 @@ class Market:
 
     def play(self, instance: State) -> None:
         self.open(instance)
-        while self.engine.trade(AUCTIONS_PER_CALL):
-            pass
+        finish(self.engine.trade, AUCTIONS_PER_CALL)
 
     def carry(self) -> None:
         """Lets the next instance go on from this one, in a world that moves by itself."""

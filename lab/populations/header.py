@@ -29,7 +29,7 @@ def read_header(lines: list[Line], spoken: Iterable[str], past: Past, faults: Fa
 
     languages = [*names["language"], *(name for name in spoken if name in installed().names("language"))]
     world, learner = [*names["world"], DEFAULT_WORLD][0], [*names["learner"], DEFAULT_LEARNER][0]
-    settings = unwritten(Settings.of(world, languages, learner), header=True)
+    settings = unwritten(Settings.of(world, languages, learner, stored=True), header=True)
     return _with_options(settings, known, past, version, faults)
 
 

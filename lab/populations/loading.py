@@ -6,7 +6,7 @@ from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, read_text, unused, write_text
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
-from hayek.lab.populations.writing import write_population
+from hayek.lab.populations.writing import write_readable
 
 Source = Pathlike | Snapshot
 
@@ -32,4 +32,4 @@ def load(source: Source) -> Snapshot:
 
 def save(snapshot: Snapshot, path: Pathlike) -> None:
     """Writes a new population file. It never replaces one."""
-    write_text(unused(path), write_population(snapshot))
+    write_text(unused(path), write_readable(snapshot))

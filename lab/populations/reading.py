@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hayek.core.errors import Faults, HayekError, TextError
-from hayek.core.population import SEED, Agent, Notes, Population
+from hayek.core.population import MAX_AGENTS, SEED, Agent, Notes, Population
 from hayek.lab.migrations import Past
 from hayek.lab.populations.envelope import (
     AGENT_FIELDS,
@@ -19,7 +19,6 @@ from hayek.lab.populations.layout import Entry, Layout
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.plugins.registry import installed
 
-MAX_AGENTS = 100_000
 MAX_PROGRAM = 200_000  # characters
 MAX_FAULTS = 1000  # past this, it is hardly a population file
 

@@ -2,13 +2,17 @@
 
 import json
 import re
+from itertools import zip_longest
 from textwrap import indent
 
 import attrs
 
+from hayek.core.errors import HayekError, TextError
+from hayek.core.files import MAX_BYTES
 from hayek.core.population import Agent
 from hayek.lab.migrations import FORMAT
 from hayek.lab.populations.envelope import AGENT_FIELDS
+from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.settings import Section
 
@@ -26,6 +30,29 @@ def write_population(snapshot: Snapshot) -> str:
     if population.footer:
         blocks.append("\n".join(population.footer))
     return "\n\n".join(blocks) + "\n"
+
+
+def write_readable(snapshot: Snapshot, exactly: bool = False) -> str:
+    """Text for a file, which has been read back. Unless `exactly`, programs need only print the same."""
+    text = write_population(snapshot)
+    try:
+        if len(text.encode()) > MAX_BYTES:
+            raise HayekError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
+        found = read_population(text, "the new text", snapshot).agents
+        for agent, twin in zip_longest(snapshot.agents, found):
+            if not (agent and twin and _same_program(snapshot, agent, twin, exactly)):
+                raise HayekError(f"agent {(agent or twin).id} reads back as another program")
+    except HayekError as error:
+        cause = TextError(error.faults[:1], text, error.source) if isinstance(error, TextError) else error
+        raise HayekError(f"the population would not read back, so no file was replaced: {cause}") from None
+    return text
+
+
+def _same_program(snapshot: Snapshot, agent: Agent, twin: Agent, exactly: bool) -> bool:
+    write = snapshot.setup.language(agent.language).format
+    return bool(agent.program == twin.program) or (
+        not exactly and write(agent.program) == write(twin.program)
+    )
 
 
 def write_agent(snapshot: Snapshot, agent: Agent) -> str:

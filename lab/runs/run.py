@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping
-from itertools import count
+from contextlib import suppress
 from pathlib import Path
 
 import attrs
@@ -13,7 +13,7 @@ from hayek.core.files import Pathlike, read_text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
-from hayek.lab.populations.writing import write_population
+from hayek.lab.populations.writing import write_readable
 from hayek.lab.runs.checkpoint import Checkpoint, read_checkpoint
 from hayek.lab.runs.edits import adopt_edits
 from hayek.lab.runs.folder import SETTINGS, STATE, Folder
@@ -44,7 +44,8 @@ class Run(os.PathLike[str]):
     @property
     def score(self) -> Score | None:
         """The best population's validation. It chose that population, so `evaluate` is the fair figure."""
-        return self._state.leader.score
+        leader = self._state.leader
+        return None if leader.stale else leader.score
 
     @property
     def spent(self) -> Spent:
@@ -88,6 +89,7 @@ def train(
         chosen = Settings.of(world or DEFAULT_WORLD, languages, learner or DEFAULT_LEARNER)
     else:
         chosen = _inherited(origin, start).including(languages, learner)
+        chosen.check_plugins()
         if world and Settings.of(world).world is not chosen.world:
             raise HayekError(f"{origin.source} is a population of the {chosen.world.name} world")
 
@@ -101,7 +103,8 @@ def train(
     text = _first_population(chosen, origin)
     histories = [History(number, text, text) for number in range(chosen.training.attempts)]
     state = Checkpoint(write_settings(chosen), text, budget, Spent(), histories)
-    jobs, path = _checked(jobs), _free_path(chosen) if out is None else Path(out)
+    read_settings(state.settings, SETTINGS)  # while there is still nothing to lose
+    jobs, path = _checked(jobs), _new_folder(chosen) if out is None else Path(out)
     with Folder.create(path, state) as folder:
         log.info("training in %s%s", path, f", from {origin.source}" if origin else "")
         spend(folder, jobs, watch)
@@ -156,11 +159,18 @@ def _first_population(settings: Settings, origin: Snapshot | None) -> str:
     if origin is not None:
         # Read again, since the settings may have changed the world's words.
         source = f"{origin.source} (formatted, under the new settings)"
-        start = read_population(write_population(origin), source, start)
+        start = read_population(write_readable(origin), source, start)
     settings.learner.vet(start.setup, start.population)
-    return write_population(start)
+    return write_readable(start)
 
 
-def _free_path(settings: Settings) -> Path:
+def _new_folder(settings: Settings) -> Path:
+    """Making it is what claims it, so that two runs started at once cannot take the same."""
     stem = "-".join([settings.world.name, *(language.name for language in settings.languages)])
-    return next(path for number in count(1) if not (path := Path("runs", f"{stem}-{number}")).exists())
+    Path("runs").mkdir(exist_ok=True)
+    number = 1
+    while True:
+        with suppress(FileExistsError):
+            (path := Path("runs", f"{stem}-{number}")).mkdir()
+            return path
+        number += 1

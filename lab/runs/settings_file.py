@@ -40,7 +40,7 @@ def _settings(document: dict[str, Any], past: Past) -> Settings:
     )
     if len(worlds) != 1 or len(learners) != 1 or not languages:
         raise HayekError("expected one [world.NAME], one [learner.NAME] and at least one [language.NAME]")
-    settings = unwritten(Settings.of(worlds[0], languages, learners[0]))
+    settings = unwritten(Settings.of(worlds[0], languages, learners[0], stored=True))
     for section, values in tables.items():
         if section in settings.sections:
             settings = settings.changing(section, past.upgraded(settings, section, values, version))

@@ -4,18 +4,22 @@ from typing import Any
 
 import attrs
 
-from hayek.core.errors import Fault, TextError
+from hayek.core.errors import Fault, HayekError, TextError
 from hayek.core.files import Pathlike, write_text
 from hayek.core.population import Agent
 from hayek.lab.populations.loading import Source, load, locate
 from hayek.lab.populations.snapshot import Snapshot
-from hayek.lab.populations.writing import write_population
+from hayek.lab.populations.writing import write_readable
 
 
 def fmt(run: Pathlike, check: bool = False) -> bool:
     """Formats a population file in place, comments kept. Says whether it changed, or under `check` would."""
     path = locate(run)
-    text = write_population(load(path))
+    snapshot = load(path)
+    try:
+        text = write_readable(snapshot, exactly=True)
+    except HayekError as error:
+        raise HayekError(f"{path}: {error}") from None
     changed = text.encode() != path.read_bytes()
     if changed and not check:
         write_text(path, text)

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from hayek.core.deadline import OutOfTime
 from hayek.core.population import Population
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
-from hayek.lab.populations.writing import write_population
+from hayek.lab.populations.writing import write_population, write_readable
 from hayek.lab.training.life import SHORTEST_ROUND, Life
 from hayek.lab.training.validation import Score, validate
 
@@ -35,6 +36,8 @@ class History:
     earlier_work: int = 0  # of earlier lives
     next_row: int = 0
     metrics: list[dict[str, Any]] = attrs.Factory(list)  # Any, so that whole numbers load as such
+    #: The settings have changed since the score was taken.
+    stale: bool = False
 
 
 class Status(NamedTuple):
@@ -52,6 +55,7 @@ class Attempt:
         self._start, self._history, self._options = start, history, start.settings.training
         self._validation: Generator[None] | None = None
         self._scored: tuple[tuple[Population, float], tuple[Score, int]] | None = None
+        self._unread: Snapshot | None = None  # a new best, which a save must first read back
         self._begin_life(self._read(history.population), history.memory)
 
     def advance(self, seconds: float, quota: float, actions: float = math.inf) -> Status:
@@ -59,15 +63,11 @@ class Attempt:
         history, began = self._history, perf_counter()
         self._clock = began - history.seconds
         finished = False
-        while not finished and perf_counter() < began + seconds:
-            if history.score is None or self._learner.work >= history.life.due:
-                self._validation = self._validation or self._validate()
-                if next(self._validation, True):
-                    self._validation = None
-            elif history.instances >= quota or history.actions >= actions or self._is_content(history.score):
-                finished = True
-            else:
-                self._train(began + seconds, quota, actions)
+        try:
+            while not finished and perf_counter() < began + seconds:
+                finished = self._step(began + seconds, quota, actions)
+        except OutOfTime:
+            self._validation = None
         history.seconds = perf_counter() - self._clock
         latest = history.metrics[-1] if history.metrics else {}
         return Status(history.instances, history.life.number, history.score, latest, finished)
@@ -81,8 +81,24 @@ class Attempt:
 
     def save(self) -> History:
         """A validation under way is not saved: resuming plays it again."""
-        population = self._write(self._learner.population())
+        if self._unread:
+            write_readable(self._unread)
+            self._unread = None
+        population = write_readable(self._start.holding(self._learner.population()))
         return attrs.evolve(self._history, population=population, memory=self._learner.memory())
+
+    def _step(self, deadline: float, quota: float, actions: float) -> bool:
+        """Validates or trains a little, and returns whether there is nothing left to do."""
+        history = self._history
+        if history.score is None or history.stale or self._learner.work >= history.life.due:
+            self._validation = self._validation or self._validate()
+            if next(self._validation, True):
+                self._validation = None
+        elif history.instances >= quota or history.actions >= actions or self._is_content(history.score):
+            return True
+        else:
+            self._train(deadline, quota, actions)
+        return False
 
     def _is_content(self, score: Score) -> bool:
         return not self._learner.learns or 0 < self._options.target <= score.mean
@@ -104,23 +120,27 @@ class Attempt:
 
     def _validate(self) -> Generator[None]:
         history, life, work = self._history, self._history.life, self._learner.work
-        if history.score is None:
+        if history.score is None or history.stale:
             history.score, _ = yield from self._score(self._read(history.best), 0)
+            history.stale = False
             return
         population = self._learner.population()
         settled = attrs.evolve(population, agents=tuple(a for a in population.agents if not a.newborn))
         score, cost = yield from self._score(settled, life.best)
         if score.beats(history.score):
-            history.score, history.best = score, self._write(settled)
+            self._unread = self._start.holding(settled)
+            history.score, history.best = score, write_population(self._unread)
         self._add_row({"validation": score.mean, **{f"validation_{n}": s for n, s in score.sizes.items()}})
+        if life.due == 0 and population.agents and not population.endowment:
+            # Written by hand, so it names no level. From level 1, agents that bid high would go broke.
+            level = max((int(size) for size, share in score.sizes.items() if share >= MASTERY), default=1)
+            population = attrs.evolve(population, level=max(level, population.level))
+            history.earlier_work, work = history.earlier_work + work, 0
+            self._begin_life(population)
         life.judge(work, score.mean, population.level, cost)
         if life.is_over(work, self._options.patience, self._options.lifespan):
             history.earlier_work, history.life = history.earlier_work + work, Life(life.number + 1)
             self._begin_life(self._start.population)
-        elif work == 0 and population.agents and not population.endowment:
-            # Written by hand, so it names no level. From level 1, agents that bid high would go broke.
-            level = max((int(size) for size, share in score.sizes.items() if share >= MASTERY), default=1)
-            self._begin_life(attrs.evolve(population, level=max(level, population.level)))
 
     def _score(self, population: Population, rival: float) -> Generator[None, None, tuple[Score, int]]:
         """The first population is scored twice in a row: as the best so far, and as a life's first."""
@@ -145,6 +165,3 @@ class Attempt:
 
     def _read(self, text: str) -> Population:
         return read_population(text, "the checkpoint", self._start).population
-
-    def _write(self, population: Population) -> str:
-        return write_population(self._start.holding(population))

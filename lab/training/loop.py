@@ -30,15 +30,15 @@ Watcher = Callable[[Progress], None]
 
 def spend(folder: Folder, jobs: int, watch: Watcher | None) -> None:
     state = folder.state
-    jobs = min(jobs, len(state.attempts), max(2, os.cpu_count() or 1))
+    jobs = min(jobs, len(state.attempts), max(2, os.process_cpu_count() or 1))
     with deferred_interrupt() as interrupt, workers(jobs - 1) as lines:
-        crew = Crew(lines, folder.settings, state.start, state.attempts)
+        crew = Crew(lines, interrupt, folder.settings, state.start, state.attempts)
         budget, spent = state.budget, state.spent
         quotas = budget.quotas([history.instances for history in state.attempts])
         origin = perf_counter() - spent.seconds
         next_save, finished = perf_counter() + SAVE_EVERY, False
-        while not (finished or interrupt.is_set()) and (left := budget.seconds_left(spent, crew.jobs)) > 0:
-            statuses, cpu = crew.advance(min(LEG, left), quotas)
+        while not (finished or interrupt) and (left := budget.seconds_left(spent, crew.jobs)) > 0:
+            statuses, cpu = crew.advance(min(LEG, left), quotas, left, by_cpu=budget.measure == "cpu_seconds")
             spent.seconds, spent.cpu_seconds = perf_counter() - origin, spent.cpu_seconds + cpu
             spent.instances = sum(status.instances for status in statuses)
             # Only under an instance budget must each attempt run out, for the run to repeat exactly.
@@ -51,5 +51,5 @@ def spend(folder: Folder, jobs: int, watch: Watcher | None) -> None:
                 spent.cpu_seconds += process_time() - cpu
                 next_save = perf_counter() + max(SAVE_EVERY, TRAINING_PER_SAVE * (perf_counter() - began))
         folder.save(crew.save())
-        if interrupt.is_set():
+        if interrupt:
             log.warning("interrupted, and saved; `hayek resume %s` goes on", folder.path)

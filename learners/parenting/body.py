@@ -8,16 +8,16 @@ from numpy.typing import NDArray
 
 from hayek.core.kernels.records import view
 from hayek.core.learner import Policy, Setup
+from hayek.core.market.engine import finish
 from hayek.core.market.market import Bidding, Market
 from hayek.core.market.tables import Tables
 from hayek.core.population import Agent, Population
 from hayek.core.state import POINTS
-from hayek.learners.parenting.life import FAINT, LOTS, NOISES, Life, Mind, Nature, link_life
+from hayek.learners.parenting.life import FAINT, LOTS, NOISES, WORK_PER_ROUND, Life, Mind, Nature, link_life
 from hayek.learners.parenting.memories import Memories
 from hayek.learners.parenting.options import weights
 from hayek.learners.pupil import Player
 
-WORK_PER_ROUND = 4
 COHORT = 5  # agents that live in step: more would not fit the processor's cache
 
 
@@ -59,7 +59,9 @@ class Body:
         mind.nature["agents"], mind.nature["length"] = count, length
         for table in mind.values, mind.tried, mind.earned:
             table.reshape(COHORT, -1)[:count] = 0
-        self._live(dice)
+        nature = view(mind.nature)[0]
+        nature.rounds, nature.heat, nature.dice = 0, nature.temperature, dice
+        finish(self._live, 0)
         rounds = int(mind.lives["rounds"][:count].sum())
         floor.work, floor.actions = floor.work + WORK_PER_ROUND * rounds, floor.actions + rounds
         return states[:, POINTS].copy(), mind.advice.reshape(COHORT, -1)[:count].copy()
@@ -69,9 +71,10 @@ def generation(body: Body, population: Population) -> Policy:
     """The instance picks one agent to live it. That agent still learns as it goes, and then forgets."""
     heritage = heritage_of(population.agents)
 
-    def episode(_: int) -> None:
+    def episode(_: int) -> int:
         dice = zlib.crc32(body.market.state().tobytes())
         body.live(heritage[dice % len(heritage)][None], dice)
+        return 0
 
     return Player(body.market, population, episode)
 

@@ -8,6 +8,7 @@ from typing import Any, cast
 import attrs
 import numpy as np
 
+from hayek.core.deadline import check_deadline
 from hayek.core.errors import HayekError
 from hayek.core.learner import Policy, Setup
 from hayek.core.population import Agent, Population
@@ -55,6 +56,7 @@ class Parenting(Pupil):
         )
         lives = []
         for first in range(0, len(self._heritage), COHORT):
+            check_deadline()
             body.market.open(instance)
             lives.append(body.live(self._heritage[first : first + COHORT], self.rng.getrandbits(62)))
         earnings, advice = map(np.concatenate, zip(*lives, strict=True))

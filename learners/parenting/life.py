@@ -7,6 +7,7 @@ from typing import Any
 from hayek.core.kernels.linking import LOG_ENTRY, link_world
 from hayek.core.kernels.primitives import kernel, onward, scrambled
 from hayek.core.kernels.records import Record, record
+from hayek.core.market.auction import WORK_PER_CALL
 from hayek.core.market.books import Books
 from hayek.core.market.engine import Body
 from hayek.core.state import AUCTIONS, EXHAUSTED, MOVES, POINTS, RUNNING, STATUS, Cells
@@ -17,6 +18,7 @@ COLDEST = 0.01
 FAINT = 1e-30  # noise that only breaks ties, as when exploration has stopped
 LOTS = 2**24
 NOISES = 2**12
+WORK_PER_ROUND = 4
 STEPS_PER_ACTION = 10  # an impossible action is free, so the limit on actions alone would not end a life
 
 
@@ -36,6 +38,10 @@ class Nature(Record):
     discount: float
     temperature: float
     cooling: float
+    # Where the lives stand between two calls
+    rounds: int
+    heat: float
+    dice: int
 
 
 @record
@@ -55,20 +61,19 @@ Mind = namedtuple("Mind", Books._fields + _OWN)  # type: ignore[misc]
 
 
 @kernel
-def live(
-    call: Call, tick: Primitive, perceive: Perceive, recall: Perceive, moves: int, mind: Any, dice: int
-) -> int:
-    """Plays every agent's state to its end.
+def live(call: Call, tick: Primitive, perceive: Perceive, recall: Perceive, moves: int, mind: Any) -> int:
+    """Plays every agent's state onward, and returns 0 once all have ended.
 
     They go in step: one agent's rounds wait on each other, but the processor can overlap different agents'.
     """
     nature, lives = mind.nature[0], mind.lives
-    temperature, length = nature.temperature, nature.length
-    for agent in range(nature.agents):
+    temperature, length, dice, first = nature.heat, nature.length, nature.dice, nature.rounds + 1
+    pause = first + WORK_PER_CALL // (WORK_PER_ROUND * nature.agents)
+    for agent in range(nature.agents if first == 1 else 0):
         life = lives[agent]
         life.first, life.past, life.rounds = agent * nature.memories, 0, 0
         life.memory = life.first + perceive(mind.state)
-    for rounds in range(1, STEPS_PER_ACTION * mind.state[AUCTIONS]):
+    for rounds in range(first, STEPS_PER_ACTION * mind.state[AUCTIONS]):
         for agent in range(nature.agents):
             dice = (dice * 6364136223846793005 + 1) & 0x7FFFFFFFFFFFFFFF
             lives[agent].move = choose(mind, lives[agent].memory, moves, temperature, dice)
@@ -84,6 +89,9 @@ def live(
         if not living:
             break
         temperature = temperature * nature.cooling if temperature > COLDEST else FAINT
+        if rounds == pause:
+            nature.heat, nature.dice, nature.rounds = temperature, dice, rounds
+            return 1
     for agent in range(nature.agents):
         state = onward(mind.state, agent * length)
         state[STATUS] = EXHAUSTED if state[STATUS] == RUNNING else state[STATUS]
@@ -155,4 +163,4 @@ def link_life(vocabulary: Vocabulary, tick: Primitive) -> Body:
         link_perception(call, vocabulary.readings),
         link_perception(call, remembered(vocabulary)),
     )
-    return kernel(lambda mind, dice: live(call, tick, perceive, recall, moves, mind, dice))
+    return kernel(lambda mind, _: live(call, tick, perceive, recall, moves, mind))

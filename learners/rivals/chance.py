@@ -9,7 +9,7 @@ from hayek.core.market.engine import Body
 from hayek.core.population import Population
 from hayek.core.vocabulary import Call, Primitive, Vocabulary
 from hayek.learners.pupil import Player
-from hayek.learners.rivals.lookahead import STUCK, advance, begin, choose, open_slate, respond
+from hayek.learners.rivals.lookahead import STUCK, advance, begin, choose, must_pause, open_slate, respond
 
 
 class RandomPolicy(Learner):
@@ -56,6 +56,8 @@ def wander(call: Call, tick: Primitive, slate: Any, dice: int) -> int:
     while choose(call, indifferent, slate) != STUCK:
         respond(tick, slate)
         advance(slate)
+        if must_pause(slate):
+            return 1
     return 0
 
 

@@ -15,7 +15,7 @@ from hayek.core.kernels.primitives import kernel
 from hayek.core.language import Language, Run
 from hayek.core.learner import WORK_PER_BIRTH, Policy, Setup
 from hayek.core.market.books import NOBODY
-from hayek.core.market.engine import Body
+from hayek.core.market.engine import Body, finish
 from hayek.core.market.market import Market
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
@@ -29,6 +29,7 @@ from hayek.learners.rivals.lookahead import (
     advance,
     begin,
     choose,
+    must_pause,
     open_slate,
     respond,
 )
@@ -64,7 +65,7 @@ class Envelope(Pupil):
             self._breed()
         market.tables.arrays.dials["exploration"] = self.options.exploration * explore
         market.open(instance)
-        self._episode(self.rng.getrandbits(30))
+        finish(self._episode, self.rng.getrandbits(30))
         self.course.record(topic, self.count())
         self._cull()
 
@@ -135,19 +136,21 @@ def greatest(run: Run, senses: Call, slate: Any) -> float:
 @kernel
 def episode(call: Call, tick: Primitive, evaluate: Evaluate, slate: Any, dice: int) -> int:
     """Charges each expression that valued a state with the difference from the next state's value."""
-    dials, judge, claim = slate.dials[0], NOBODY, 0.0
+    dials = slate.dials[0]
     begin(slate, dice)
     while True:
-        value = choose(call, evaluate, slate)
+        judge, value = dials.claimant, choose(call, evaluate, slate)
         value += 0.0 if value == STUCK else respond(tick, slate)
         if judge != NOBODY and not (dials.explored and value != STUCK):
-            slate.accounts[judge].wealth += max(0.0, value) - claim
+            slate.accounts[judge].wealth += max(0.0, value) - dials.claim
             slate.accounts[judge].wins += 1
         if value == STUCK:
             return 0
         paid = slate.floor[0].worth * (slate.leading[POINTS] - slate.state[POINTS])
         advance(slate)
-        judge, claim = dials.judge if slate.state[STATUS] == RUNNING else NOBODY, value - paid
+        dials.claimant, dials.claim = dials.judge if slate.state[STATUS] == RUNNING else NOBODY, value - paid
+        if must_pause(slate):
+            return 1
 
 
 def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> Body:

@@ -14,8 +14,8 @@ from hayek.core.kernels.linking import LOG_ENTRY
 from hayek.core.kernels.primitives import copy, kernel, roll
 from hayek.core.kernels.records import Record, record
 from hayek.core.learner import Setup
-from hayek.core.market.auction import LOTS, WORK_PER_PLAN, revisits
-from hayek.core.market.books import Books
+from hayek.core.market.auction import LOTS, WORK_PER_CALL, WORK_PER_PLAN, revisits
+from hayek.core.market.books import NOBODY, Books
 from hayek.core.market.market import Bidding, Market
 from hayek.core.market.tables import Tables
 from hayek.core.market.visits import digest, forget_visits, visit
@@ -44,9 +44,12 @@ class Dials(Record):
     plans: int
     exploration: float
     explored: bool  # the last move was random
+    pause: int  # the work at which this call ends
     # The envelope's: whose value was the last that was worked out, and whose that of the chosen move
     last_judge: int
     judge: int
+    claimant: int  # who valued the present state, and at what
+    claim: float
     # TD's
     readings: int
     inputs: int
@@ -54,6 +57,7 @@ class Dials(Record):
     rate: float
     discount: float
     decay: float
+    fading: float  # of the traces, at the next move
 
 
 #: The market's books, so that states are copied, logged and hashed as they are there; and a few more tables.
@@ -78,8 +82,19 @@ def open_slate(setup: Setup, span: int, revisits: bool, kind: type[Market] = Mar
 
 @kernel
 def begin(slate: Any, dice: int) -> None:
-    forget_visits(slate)
-    slate.state[DICE] = (dice + digest(slate, slate.state)) & 0x7FFFFFFF
+    """Begins a call, and before the first move the episode."""
+    dials = slate.dials[0]
+    dials.pause = slate.floor[0].work + WORK_PER_CALL
+    if slate.floor[0].auctions == 0:
+        forget_visits(slate)
+        slate.state[DICE] = (dice + digest(slate, slate.state)) & 0x7FFFFFFF
+        dials.claimant, dials.fading = NOBODY, 0.0
+
+
+@kernel
+def must_pause(slate: Any) -> bool:
+    due: bool = slate.floor[0].work >= slate.dials[0].pause
+    return due
 
 
 @kernel

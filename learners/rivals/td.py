@@ -10,7 +10,7 @@ from hayek.core.errors import HayekError
 from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import copy, kernel, reals
 from hayek.core.learner import Policy, Setup
-from hayek.core.market.engine import Body
+from hayek.core.market.engine import Body, finish
 from hayek.core.market.market import Market
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
@@ -23,6 +23,7 @@ from hayek.learners.rivals.lookahead import (
     advance,
     begin,
     choose,
+    must_pause,
     open_slate,
     respond,
 )
@@ -63,7 +64,7 @@ class TemporalDifference(Pupil):
         topic, instance = self.course.draw(self.rng)
         self._dials["exploration"] = self.options.exploration * explore
         self.market.open(instance)
-        self._episode(self.rng.getrandbits(30))
+        finish(self._episode, self.rng.getrandbits(30))
         self.course.record(topic, self.count())
 
     def population(self) -> Population:
@@ -176,18 +177,20 @@ def learn(call: Call, slate: Any, target: float, decay: float) -> None:
 
 @kernel
 def episode(call: Call, tick: Primitive, slate: Any, dice: int) -> int:
-    dials, decay = slate.dials[0], 0.0
+    dials = slate.dials[0]
     begin(slate, dice)
     while slate.state[STATUS] == RUNNING:
         value = choose(call, evaluate, slate)
         value += 0.0 if value == STUCK else respond(tick, slate)
         # A random move says nothing about the value of the state before it.
         if dials.rate > 0 and not (dials.explored and value != STUCK):
-            learn(call, slate, 0.0 if value == STUCK else value, decay)
-        decay = 0.0 if dials.explored else dials.discount * dials.decay
+            learn(call, slate, 0.0 if value == STUCK else value, dials.fading)
+        dials.fading = 0.0 if dials.explored else dials.discount * dials.decay
         if value == STUCK:
             break
         advance(slate)
+        if must_pause(slate):
+            return 1
     return 0
 
 

@@ -5,7 +5,8 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import scaffolded, trained
+from reflex import ReflexLanguage
+from samples import trained
 
 import hayek
 from hayek.core.economy.audit import LedgerError, audit, held
@@ -48,7 +49,7 @@ def test_what_came_in_less_what_went_out_is_what_is_held(rules, seed):
 
 @pytest.mark.parametrize("wild", [math.nan, math.inf, -math.inf, -1.0, 1e308])
 def test_wild_bids_conserve_money(wild):
-    class Wild(scaffolded("language", "reflex")):
+    class Wild(ReflexLanguage):
         name, fixed_bids = "wild", False
 
         def run(self, program, world):

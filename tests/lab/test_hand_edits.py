@@ -1,5 +1,6 @@
 """What a person writes is what the next command uses."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from samples import EXAMPLES
 from shell import contents, refusal
 
 import hayek
+from hayek.lab.runs.checkpoint import read_checkpoint
 from hayek.lab.training import loop
 
 MINE = "\n# my own\nagent sexpr pinned wealth=1000  # never wins\n  (act (drop 1))  # inside\n  (bid 0)\n"
@@ -102,3 +104,72 @@ def test_an_edit_made_during_training_is_not_overwritten(monkeypatch):
     )
     assert Path("run/best.hayek").read_text() == mine
     assert hayek.load("run/best.trained.hayek").agents
+
+
+def attempts(run):
+    return read_checkpoint(Path(run, "state.json"))[0].attempts
+
+
+def test_trimming_the_living_leaves_the_best_alone(solver):
+    run = hayek.train(start=solver, instances=100, attempts=2)
+    best, score = Path("runs", run.path.name, "best.hayek").read_text(), run.score
+    (run.path / "population.hayek").write_text(hayek.show(live(run), ids=[2]))
+    hayek.resume(run, instances=0)
+    assert [agent.id for agent in live(run).agents] == [2]
+    assert ((run.path / "best.hayek").read_text(), run.score, score.mean) == (best, score, 1)
+
+
+@pytest.mark.parametrize("name", ["best.hayek", "population.hayek", "settings.toml"])
+def test_a_comment_changes_nothing_but_the_comment(name):
+    for out in "plain", "run":
+        hayek.train(language="post", instances=6000, attempts=3, out=out)
+    Path("run", name).write_text("# mine\n\n" + Path("run", name).read_text())
+    assert len({history.population for history in attempts("run")}) > 1
+    plain, noted = (hayek.resume(out, instances=3000) for out in ("plain", "run"))
+    assert Path("run", name).read_text().startswith("# mine")
+    assert contents(noted)[0] == contents(plain)[0]
+    for one, other in zip(attempts(plain), attempts(noted), strict=True):
+        assert (other.population + other.best).replace("# mine\n", "") == one.population + one.best
+
+
+def test_a_comment_on_an_agent_of_the_best_reaches_its_living_self(solver):
+    run = hayek.train(start=solver, instances=10, out="run")
+    best = Path("run/best.hayek")
+    best.write_text(re.sub("(agent 1 .*)", r"\1  # closes", best.read_text()))
+    assert live(hayek.resume(run, instances=10)).agents[0].notes.beside == "# closes"
+
+
+def test_every_attempt_can_be_had_back_after_an_edit():
+    before = attempts(hayek.train(language="post", instances=6000, attempts=3, out="run"))
+    append("run/best.hayek", MINE)
+    hayek.resume("run", instances=0)
+    back = hayek.resume("run/edits/1/before", instances=0)
+    assert [(h.population, h.best) for h in attempts(back)] == [(h.population, h.best) for h in before]
+    assert Path(back, "best.hayek").read_text() == Path("run/edits/1/best.before.hayek").read_text()
+
+
+def test_new_settings_keep_the_best_but_not_its_score(solver):
+    run = hayek.train(start=solver, instances=10, out="run")
+    settings = Path("run/settings.toml")
+    settings.write_text(settings.read_text().replace("colours = 3", "colours = 4"))
+    assert hayek.resume(run, seconds=0).score is None
+    assert hayek.resume(run, instances=0).score.mean > 0.5
+
+
+@pytest.mark.parametrize("by_editing", [False, True])
+def test_with_no_progress_line_a_trained_population_finds_about_its_old_footing(by_editing):
+    whole = hayek.load(EXAMPLES / "sexpr.hayek").population
+    text = re.sub("progress .*", "", (EXAMPLES / "sexpr.hayek").read_text())
+    if by_editing:
+        hayek.train(instances=300, out="run")
+        Path("run/population.hayek").write_text(text)
+        hayek.resume("run", instances=1)
+    else:
+        Path("mine.hayek").write_text(text)
+        hayek.train(start="mine.hayek", instances=1, out="run")
+    found = live("run").population
+    assert (found.level, found.endowment) == pytest.approx((whole.level, whole.endowment), rel=0.25)
+
+
+def test_a_hand_written_population_is_endowed_with_what_it_can_earn(solver):
+    assert live(hayek.train(start=solver, instances=1)).population.endowment > 50

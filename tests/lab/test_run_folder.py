@@ -4,14 +4,19 @@ import errno
 import os
 import shutil
 import signal
-import time
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Barrier
 
 import pytest
+from reflex import ReflexLanguage
 from samples import ROOT
 from shell import HAYEK, contents, refusal, run, start, wait_for
 
 import hayek
+from hayek.lab.runs.folder import Folder
 from hayek.lab.training import loop
 
 CHOICES = {"language": "post", "instances": 6000}
@@ -46,14 +51,59 @@ def test_a_new_plugin_on_a_full_disk_leaves_nothing_in_the_way(monkeypatch):
     assert (hayek.new("language", "mine") / "pyproject.toml").exists()
 
 
-def test_kill_9_leaves_a_run_that_resumes_to_the_same_bytes():
-    hayek.train(language="post", instances=40_000, out="whole")
-    process = start("train", "--language", "post", "--instances", 40_000, "--out", "killed")
-    wait_for(Path("killed/state.json").exists)
-    time.sleep(1.5)
-    process.kill()
-    process.communicate()
+def test_kill_9_after_a_periodic_save_leaves_a_run_that_resumes_to_the_same_bytes():
+    script = """
+import hayek, time
+from hayek.lab.training import loop
+loop.LEG, loop.SAVE_EVERY, loop.TRAINING_PER_SAVE = 0.01, 0, 0
+
+def watch(_):  # so that no machine is quick enough to finish
+    time.sleep(600 * (hayek.Run("killed").spent.instances > 1000))
+
+hayek.train(language="post", instances=20_000, out="killed", watch=watch)
+"""
+    hayek.train(language="post", instances=20_000, out="whole")
+    with subprocess.Popen([sys.executable, "-c", script]) as process:
+        try:
+            wait_for(
+                lambda: Path("killed/state.json").exists() and hayek.Run("killed").spent.instances > 1000
+            )
+        finally:
+            process.kill()
+    assert process.returncode == -signal.SIGKILL
+    assert 1000 < hayek.Run("killed").spent.instances < 20_000
     assert contents(hayek.resume("killed")) == contents("whole")
+
+
+def test_runs_started_at_once_take_different_folders(monkeypatch):
+    chosen, create = Barrier(2, timeout=60), Folder.create
+    monkeypatch.setattr(Folder, "create", lambda *arguments: (chosen.wait(), create(*arguments))[1])
+    with ThreadPoolExecutor() as pool:
+        runs = pool.map(lambda _: hayek.train(instances=0, settings={"compiled": False}), range(2))
+    assert sorted(run.path.name for run in runs) == ["blocks-sexpr-1", "blocks-sexpr-2"]
+
+
+@pytest.mark.parametrize("misprint", [lambda text: f"{text} ??", lambda text: f"{text}, drop 1"])
+def test_what_would_not_read_back_replaces_nothing(misprint, monkeypatch):
+    Path("mine.hayek").write_text(mine := "agent reflex pinned\n do grab 1")
+    hayek.train(start="mine.hayek", instances=10, out="run")
+    before, write = contents("run"), ReflexLanguage.format
+    monkeypatch.setattr(ReflexLanguage, "format", lambda self, program: misprint(write(self, program)))
+    for words in ["fmt", "mine.hayek"], ["resume", "run", "--instances", 10]:
+        assert "would not read back" in refusal(*words)
+    with pytest.raises(hayek.HayekError, match="would not read back"):
+        hayek.save(hayek.load("run"), "copy.hayek")
+    assert (Path("mine.hayek").read_text(), contents("run"), Path("copy.hayek").exists()) == (
+        mine,
+        before,
+        False,
+    )
+
+
+def test_a_count_that_outgrows_the_file_format_is_not_saved():
+    Path("old.hayek").write_text("agent reflex pinned born=1e15\n do grab 1")
+    assert "born must be" in refusal("train", "--from", "old.hayek", "--instances", 20, "--out", "run")
+    assert hayek.check("run/population.hayek") == hayek.check("run") == []
 
 
 def test_ctrl_c_saves_and_a_second_process_is_turned_away():
@@ -91,8 +141,9 @@ def test_a_run_of_format_1_opens_in_a_fresh_process_and_resumes():
     assert agents == old_agents
     assert set(old_header.split()) <= set(header.split())  # it now spells out more settings
     before = hayek.Run("run").metrics
-    resumed = hayek.resume("run", instances=300)
+    resumed = hayek.resume("run", instances=2000)
     assert all(row in resumed.metrics for row in before)
-    assert resumed.spent.instances == 3300
-    assert hayek.evaluate(resumed, size=1).solved > 0
+    assert resumed.spent.instances == 5000
+    # It was saved at 32%. The rest is luck: twelve random streams took 4,000 to 40,000 instances.
+    assert any(hayek.evaluate(hayek.resume("run", instances=4000), size=1).share > 0.9 for _ in range(50))
     assert not Path("run/edits").exists()

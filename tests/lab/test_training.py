@@ -3,10 +3,11 @@ from itertools import count
 
 import pandas
 import pytest
-from samples import EXAMPLES
+from samples import EXAMPLES, economy
 from shell import contents
 
 import hayek
+from hayek.core.economy import births
 from hayek.lab.training.budget import Budget
 from hayek.lab.training.life import Life
 from hayek.lab.training.validation import validate
@@ -117,3 +118,11 @@ def test_evaluation_training_and_validation_draw_different_instances():
 def test_a_run_hands_on_its_attempts():
     first = hayek.train(instances=10, attempts=3)
     assert {row["attempt"] for row in hayek.train(start=first, instances=10).metrics} == {0, 1, 2}
+
+
+def test_the_rich_cannot_flood_one_instance(monkeypatch):
+    monkeypatch.setattr(births, "BROOD", 30)
+    start = "progress endowment=0.001\n" + "agent sexpr pinned wealth=1e6\n (act (go 'west)) (bid 0)\n" * 4
+    learner = economy(start=start, world="forage", compiled=False, quiet_share=0)
+    learner.train()
+    assert learner.tally.births == 30

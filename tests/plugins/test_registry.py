@@ -60,3 +60,11 @@ def test_an_unfinished_class_is_told_what_it_lacks():
 
     with pytest.raises(hayek.HayekError, match="must define format, mutate, random, transformer"):
         hayek.register(Unfinished)
+
+
+def test_an_optional_hook_of_another_version_is_passed_over():
+    later = "\n@hayek.hookimpl(optionalhook=True)\ndef hayek_gadgets():\n    return [1 / 0]\n"
+    fake_package("site", "ahead", WORLD.format(name="mine", hook="hayek_worlds") + later)
+    listing = json.loads(run(*HAYEK, "plugins", "--json", PYTHONPATH="site").stdout)
+    assert listing["errors"] == []
+    assert "mine" in [world["name"] for world in listing["worlds"]]
