@@ -86,10 +86,10 @@ def _summary(snapshot: Snapshot, state: Checkpoint | None) -> dict[str, object]:
     """A page gets passed around, so it names the run and not the path to it."""
     source, languages = Path(snapshot.source), [language.name for language in snapshot.settings.languages]
     name = source.resolve().parent.name if state else source.name
-    plots = training_plots(state.leader.metrics, languages) if state else {}
     world = snapshot.setup.world
-    measure = next(iter(world.measure(next(deal(world, world.sizes[0], 1, 0)))))
-    return {"name": name, "snapshot": snapshot, "state": state, "plots": plots, "measure": measure}
+    measures = list(world.measure(next(deal(world, world.sizes[0], 1, 0))))
+    plots = training_plots(state.leader.metrics, languages, "solved" in measures) if state else {}
+    return {"name": name, "snapshot": snapshot, "state": state, "plots": plots, "measure": measures[0]}
 
 
 def _replays(snapshot: Snapshot, found: Explanation, seed: int) -> dict[str, Trace]:

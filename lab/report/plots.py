@@ -18,14 +18,17 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 #: By title, the columns of the metrics table that each plot draws, with their labels.
 PLOTS = {
     "Bids and payoff, an instance": {"first_bid": "first bid", "last_bid": "last bid", "payoff": "payoff"},
-    "Score": {"best": "best validation", "validation": "validation", "solved": "solved in training"},
+    "Score": {"best": "best validation", "validation": "validation"},
     "Curriculum level": {"level": "level"},
     "Population": {"agents": "agents"},
 }
 
 
-def training_plots(rows: Rows, languages: Sequence[str]) -> dict[str, str]:
+def training_plots(rows: Rows, languages: Sequence[str], solvable: bool) -> dict[str, str]:
+    """A world that does not measure "solved" may still end instances so, and that is no score."""
     plots = dict(PLOTS)
+    if solvable:
+        plots["Score"] = PLOTS["Score"] | {"solved": "solved in training"}
     if len(languages) > 1:
         plots["Share of wins"] = {f"{name}_win_share": name for name in languages}
         plots["Share of wealth"] = {f"{name}_wealth_share": name for name in languages}

@@ -50,7 +50,7 @@ class BidReader:
 
     def rule(self, wins: Sequence[tuple[Agent, Sale]]) -> str:
         """Wins alone can mislead: a closer wins only where all is done, so its progress equals the size."""
-        free = [(agent, sale) for agent, sale in wins if not 0 < sale.bid == agent.wealth]
+        free = [(agent, sale) for agent, sale in wins if sale.bid < agent.wealth]
         if not free:
             return "all of the bidder's wealth"
         capped = ", up to the bidder's wealth" * (len(free) < len(wins))

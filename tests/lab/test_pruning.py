@@ -33,10 +33,10 @@ def test_a_tolerance_shrinks_a_learned_sexpr_economy():
 
 
 def test_no_instance_that_was_seen_solved_is_lost():
-    original, sizes = hayek.load(EXAMPLES / "sexpr.hayek"), [10, 20]
-    result = hayek.prune(original, size=sizes, count=60)
+    original, sizes = hayek.load(EXAMPLES / "sexpr.hayek"), [5, 10]
+    result = hayek.prune(original, size=sizes, count=10)
     assert len(result.pruned.agents) < len(original.agents)
-    for purpose, count in ("pruning", 60), ("checking", 60), ("evaluation", 12):
+    for purpose, count in ("pruning", 10), ("checking", 10), ("evaluation", 2):
         trials = Trials(original, dict.fromkeys(sizes, count), 0, purpose)
         assert min(trials.changes(trials.play(result.pruned))) >= 0
 

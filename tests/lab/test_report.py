@@ -75,6 +75,12 @@ def test_the_plot_draws_the_evaluations_own_intervals(monkeypatch, solver):
     assert drawn[0] < 0.8
 
 
+def test_a_run_in_a_world_with_nothing_to_solve_names_its_measure():
+    summary = hayek.train("forage", instances=20)._repr_html_()
+    assert "the mean eating_rate" in summary
+    assert "solved in training" not in summary
+
+
 def test_a_report_replaces_only_an_earlier_report(solver):
     assert hayek.report(solver, size=2, count=2) == hayek.report(solver, size=2, count=2)
     Path("mine.html").write_text("mine")

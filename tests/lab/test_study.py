@@ -82,6 +82,7 @@ def test_a_role_that_loses_has_no_share_of_the_profit(solver):
     [
         ("", "(- (* 1.25 (num-correct)) (/ (for true) 3))", [5, 10, 20], "1.25 * num-correct - 0.333 * size"),
         ("", "(- (* 1.25 (num-correct)) (/ (for true) 3))", 9, "8.25 in these wins"),
+        ("wealth=4", "(num-correct)", 5, "all of the bidder's wealth"),
         ("wealth=12", "(num-correct)", [5, 10, 20], "1 * num-correct, up to the bidder's wealth"),
         (
             "",
