@@ -33,7 +33,7 @@ def test_a_tolerance_shrinks_a_learned_sexpr_economy():
 
 
 def test_no_instance_that_was_seen_solved_is_lost():
-    original, sizes = hayek.load(EXAMPLES / "sexpr.hayek"), [5, 10]
+    original, sizes = hayek.load(EXAMPLES / "sexpr.hayek"), [50, 100]
     result = hayek.prune(original, size=sizes, count=10)
     assert len(result.pruned.agents) < len(original.agents)
     for purpose, count in ("pruning", 10), ("checking", 10), ("evaluation", 2):
