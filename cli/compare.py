@@ -9,29 +9,42 @@ from hayek.cli.output import print_table
 lazy from hayek.core.errors import printable
 lazy from hayek.lab.experiments.writing.tables import failures, main_tables
 
+CAUSES_SHOWN = 10
+
 
 @click.command("compare")
 @click.argument("experiment", type=click.Path())
 @click.option("--out", type=click.Path(), help="The experiment's folder: a new one, or one to go on with.")
 @click.option("--jobs", type=int, help="Processes to run at once. [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option(
+    "--wait", default=60.0, show_default=True, help="Seconds to wait for a cluster that has no workers."
+)
 @click.option("--dry-run", is_flag=True, help="List the runs and their cost, and run nothing.")
-def command(experiment: str, out: str | None, jobs: int | None, scheduler: str | None, dry_run: bool) -> None:
+def command(
+    experiment: str, out: str | None, jobs: int | None, scheduler: str | None, wait: float, dry_run: bool
+) -> None:
     """Run an experiment, and report on its arms.
 
-    Run again, it does only what is missing. If a run failed, it writes the report and exits with status 1.
+    Run again, it does only what is missing, or was made with other code or settings. If a run failed, it
+    writes the report and exits with status 1.
     """
     if dry_run:
         _print_plan(experiment, out)
         return
     if out is None:
         raise click.UsageError("give --out DIR, or --dry-run")
-    found = hayek.compare(experiment, out, jobs=jobs, scheduler=scheduler, watch=_print_progress)
+    found = hayek.compare(experiment, out, jobs=jobs, scheduler=scheduler, wait=wait, watch=_print_progress)
 
     click.echo(f"{printable(found.spec.title)}: {found.method}")
-    for table in [*main_tables(found), *[failures(found)] * bool(found.failed)]:
+    for table in main_tables(found):
         click.echo(f"\n{table.title}")
         print_table(table.columns, table.rows, left=table.columns[: table.names])
+    causes = failures(found).rows
+    for runs, cause in causes[:CAUSES_SHOWN]:
+        click.echo(f"\nFailed: {runs}\n  {cause}")
+    if len(causes) > CAUSES_SHOWN:
+        click.echo(f"\nThe report lists {len(causes) - CAUSES_SHOWN} more causes.")
     click.echo("\n".join(["", *found.cautions(), f"report: {Path(out, 'report.html')}"]))
     sys.exit(bool(found.failed))
 
@@ -51,4 +64,8 @@ def _print_plan(experiment: str, out: str | None) -> None:
         rows.append([cell.world, cell.arm, len(cell.jobs) - len(seeds), " ".join(seeds)])
     print_table(["world", "arm", "done", "seeds to run"], rows, left=["world", "arm", "seeds to run"])
     total = evolve(design.budget, amount=design.budget.amount * plan.missing)
-    click.echo("\n".join([f"{plan.missing} runs of {design.budget}: {total} in all", *design.cautions()]))
+    click.echo(
+        "\n".join(
+            [*plan.reasons(), f"{plan.missing} runs of {design.budget}: {total} in all", *design.cautions()]
+        )
+    )

@@ -1,7 +1,7 @@
 """The runs that an experiment's file asks for. Every mistake is found here, before any of them starts."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir, contextmanager
 from itertools import product
 from math import prod
@@ -14,7 +14,8 @@ from hayek.core.errors import HayekError, quoted, unknown
 from hayek.core.files import Pathlike, read_text
 from hayek.core.learner import Setup
 from hayek.core.population import Population
-from hayek.lab.evaluation import checked_count, checked_sizes, deal
+from hayek.lab.evaluation import checked_count, checked_sizes, deal, note_on
+from hayek.lab.experiments.conditions import Code, code_of
 from hayek.lab.experiments.job import SCORE, Job
 from hayek.lab.experiments.spec import ArmSpec, BudgetSpec, Spec, Table, WorldSpec, dotted, read_spec, shaped
 from hayek.lab.settings import TRAINING, Settings
@@ -22,11 +23,10 @@ from hayek.lab.training.budget import Budget
 
 MAX_RUNS = 100_000
 MAX_CELLS = 2000
-RULES = {
-    "own": "Each language trains under the economy rules that suit it.",
-    "shared": "All languages train under one set of economy rules.",
-}
+RULES = ("own", "shared")
 RESERVED = {"seed": "`seeds`", "attempts": "more `seeds`"}
+
+Coder = Callable[[Settings], Code]
 
 
 @attrs.frozen
@@ -36,6 +36,11 @@ class Cell:
     world: str
     arm: str
     compiled: bool
+    #: The languages whose own rules are in force.
+    suited: list[str]
+    #: Whether its scores are on instances that training deals too, and what to say of the instances.
+    trained_on: bool
+    note: str
     #: By seed.
     jobs: dict[int, Job]
 
@@ -57,19 +62,35 @@ class Design:
         rounds = zip(*(cell.jobs.values() for cell in self.cells), strict=True)
         return {job.key: job for jobs in rounds for job in jobs}
 
+    def name(self, world: str, arm: str) -> str:
+        return f"{arm} in {world}" if len(self.spec.worlds) > 1 else arm
+
+    @property
+    def rules(self) -> str:
+        if self.spec.rules == "shared":
+            return "All languages start from one set of economy rules."
+        suited = dict.fromkeys(name for cell in self.cells for name in cell.suited)
+        if not suited:
+            return "No language has rules of its own in force here."
+        spoken = (name for cell in self.cells for kind, name in cell.settings.plugins if kind == "language")
+        rest = [name for name in dict.fromkeys(spoken) if name not in suited]
+        others = f" Without rules of their own here: {', '.join(rest)}." if rest else ""
+        return f"Languages under rules that suit them: {', '.join(suited)}.{others}"
+
     def cautions(self) -> Iterator[str]:
         plain = list(dict.fromkeys(cell.arm for cell in self.cells if not cell.compiled))
         if self.budget.measure == "cpu_seconds" and plain and any(cell.compiled for cell in self.cells):
             yield f"CPU time favours compiled arms, and these are not compiled: {', '.join(plain)}."
-        for world, cell in {cell.world: cell for cell in self.cells}.items():
-            if caveat := cell.settings.world.caveat:
-                yield f"In {world}, {caveat}."
+        for world, note in dict.fromkeys((cell.world, cell.note) for cell in self.cells if cell.note):
+            yield f"In {world}, {note}."
+        for first, twin in _twins(self.cells):
+            yield f"{first.arm} and {self.name(twin.world, twin.arm)} are one configuration, and share runs."
 
 
 def read_design(file: Pathlike) -> Design:
     """A path in a setting counts from the file's folder."""
     path = Path(file)
-    text = read_text(path)
+    text, coder = read_text(path), _coder(Path.cwd())
     with _within(str(path)), chdir(path.parent):
         spec = read_spec(text)
         spec = attrs.evolve(spec, title=spec.title or path.stem, rules=spec.rules.lower())
@@ -78,7 +99,20 @@ def read_design(file: Pathlike) -> Design:
         if not 0 < spec.threshold <= 1:
             raise HayekError(f"threshold is a share above 0 and up to 1, not {spec.threshold}")
         budget = _budget(spec)
-        return Design(spec, text, budget, _cells(spec, budget))
+        return Design(spec, text, budget, _cells(spec, budget, coder))
+
+
+def _coder(home: Path) -> Coder:
+    """Reads the code of each set of plugins once. Imports count from `home`, as they do in the workers."""
+    found: dict[tuple[type, ...], Code] = {}
+
+    def code(settings: Settings) -> Code:
+        if (plugins := tuple(settings.plugins.values())) not in found:
+            with chdir(home):
+                found[plugins] = code_of(settings)
+        return found[plugins]
+
+    return code
 
 
 @contextmanager
@@ -122,7 +156,7 @@ def _require_distinct(kind: str, names: Iterable[str]) -> None:
             )
 
 
-def _cells(spec: Spec, budget: Budget) -> list[Cell]:
+def _cells(spec: Spec, budget: Budget, coder: Coder) -> list[Cell]:
     _require_distinct("world", list(spec.worlds))
     worlds: Table = spec.worlds if isinstance(spec.worlds, dict) else dict.fromkeys(spec.worlds, Table())
     arms, seeds = (
@@ -135,14 +169,15 @@ def _cells(spec: Spec, budget: Budget) -> list[Cell]:
     if spec.baseline is not None and spec.baseline not in (names := [arm.name for arm in arms]):
         raise HayekError(f"baseline: {unknown('arm', spec.baseline, names)}")
 
-    cells = []
+    cells: list[Cell] = []
     for label, table in worlds.items():
         with _within(f"world {quoted(label)}"):
             place = shaped(WorldSpec, table)
             place = attrs.evolve(place, world=place.world or label)
             own = [arm for arm in arms if not arm.worlds or label in arm.worlds]
-            cells += _in_world(spec, budget, seeds, label, place, own)
+            cells += _in_world(spec, budget, seeds, label, place, own, coder)
     _require_used(spec.settings, cells)
+    _require_different(cells)
     return cells
 
 
@@ -179,7 +214,13 @@ def _written(value: object) -> str:
 
 
 def _in_world(
-    spec: Spec, budget: Budget, seeds: list[int], label: str, place: WorldSpec, arms: list[ArmSpec]
+    spec: Spec,
+    budget: Budget,
+    seeds: list[int],
+    label: str,
+    place: WorldSpec,
+    arms: list[ArmSpec],
+    coder: Coder,
 ) -> list[Cell]:
     cells, samples, sizes = [], [], tuple(sorted(set(place.sizes)))
     count = checked_count(spec.count if place.count is None else place.count)
@@ -194,13 +235,19 @@ def _in_world(
                     "its settings change the instances, which all arms must share; make it a world of its own"
                 )
             _require_measurable(spec.metric, budget, settings, setup, setup.world.measure(samples[0][0][0]))
+            code = coder(settings)
             jobs = {
-                seed: Job(settings.changing(TRAINING, {"seed": seed}), budget, sizes, count) for seed in seeds
+                seed: Job(settings.changing(TRAINING, {"seed": seed}), budget, sizes, count, code)
+                for seed in seeds
             }
         compiled = settings.training.compiled and all(
             getattr(each, "kernel", True) for each in setup.languages
         )
-        cells.append(Cell(label, arm.name, compiled, jobs))
+        tailored = settings != _settings(attrs.evolve(spec, rules="shared"), place, arm)
+        suited = [language.name for language in settings.languages if tailored and language.suits]
+        cells.append(
+            Cell(label, arm.name, compiled, suited, setup.world.trained_on, note_on(setup.world), jobs)
+        )
     if not cells:
         raise HayekError("no arm runs in it")
     _require_used(place.settings, cells)
@@ -228,6 +275,29 @@ def _require_measurable(
     if budget.measure == "actions" and settings.learner.actions is None:
         raise HayekError(f"the {settings.learner.name} learner does not count actions; choose another budget")
     settings.learner.vet(setup, Population())
+
+
+def _twins(cells: list[Cell]) -> Iterator[tuple[Cell, Cell]]:
+    seen: dict[str, Cell] = {}
+    for cell in cells:
+        own = next(iter(cell.jobs.values())).conditions
+        first = seen.setdefault(attrs.evolve(own, plugins=sorted(own.plugins), code={}).key, cell)
+        if first is not cell:
+            yield first, cell
+
+
+def _require_different(cells: list[Cell]) -> None:
+    """Twins would pass one training off as two. A baseline that is not trained only gets a caution."""
+    for first, twin in _twins(cells):
+        if twin.settings.learner.learns or first.world != twin.world:
+            one, other = (f"{quoted(each.arm)} in {quoted(each.world)}" for each in (first, twin))
+            raise HayekError(f"the arms {one} and {other} have the same configuration; change or remove one")
+
+
+def played_on(cells: Iterable[Cell]) -> str:
+    """What to call these cells' scores."""
+    kinds = {"Trained-on" if cell.trained_on else "Held-out" for cell in cells}
+    return kinds.pop() if len(kinds) == 1 else "Partly trained-on"
 
 
 def _require_used(table: Table, cells: list[Cell]) -> None:

@@ -1,18 +1,21 @@
 """One run of an experiment. All that it needs travels with it, and all that it finds comes back."""
 
-import hashlib
-import json
 import math
+import pickle
 import platform
 import re
 from functools import cache, cached_property
 from importlib.metadata import version
+from pathlib import Path
 from statistics import fmean
 from time import thread_time
+from traceback import extract_tb
 
 import attrs
 
+from hayek.core.errors import HayekError, printable
 from hayek.lab.evaluation import evaluate
+from hayek.lab.experiments.conditions import Code, Conditions, code_of, differing, listed, recorded
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_population
@@ -23,6 +26,8 @@ from hayek.plugins.registry import installed
 
 SCORE = "score"  # the world's first measure, whatever its name
 MARKS = 40  # on a learning curve
+LOST = "lost: "  # begins an error that is no fault of the run
+LONGEST_ERROR = 500
 
 
 @attrs.frozen
@@ -40,9 +45,18 @@ class Outcome:
     cpu_seconds: float = 0.0
     versions: dict[str, str] = attrs.Factory(dict)
 
-    def score(self, metric: str) -> float:
-        """A failed run counts as 0."""
-        return fmean([means[metric] for means in self.measures.values()] or [0.0])
+    def score(self, metric: str) -> float | None:
+        """A failed run has none."""
+        return None if self.error else fmean(means[metric] for means in self.measures.values())
+
+    @property
+    def cause(self) -> str:
+        """What runs that failed alike have in common."""
+        return re.sub(r"0x[0-9a-f]+|-?[0-9][0-9.e-]*", "#", self.error)
+
+    @property
+    def lost(self) -> bool:
+        return self.error.startswith(LOST)
 
 
 @attrs.frozen(slots=False)
@@ -51,30 +65,57 @@ class Job:
     budget: Budget
     sizes: tuple[int, ...]
     count: int
+    code: Code
+
+    @property
+    def conditions(self) -> Conditions:
+        plugins = [name for _, name in self.settings.plugins]
+        code = self.code.imported | self.code.loose
+        return Conditions(plugins, recorded(self.settings), str(self.budget), [*self.sizes], self.count, code)
 
     @cached_property
     def key(self) -> str:
         """Names all that decides the outcome, so that renaming or adding an arm repeats nothing."""
-        sections = {".".join(name): attrs.asdict(options) for name, options in self.settings.sections.items()}
-        facts = [sections, self.budget.measure, float(self.budget.amount), self.sizes, self.count]
-        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
+        return self.conditions.key
 
 
 Finding = tuple[Outcome, str]  # and the best population, as text
 
 
-def perform(job: Job) -> Finding:
+#: A process keeps the code that it first loaded, whatever the files say later.
+_first_read = cache(Path.read_bytes)
+_loaded: dict[tuple[type, ...], dict[str, str]] = {}
+
+
+def perform_packed(packed: bytes) -> Finding:
     try:
-        return _perform(job)
+        job: Job = pickle.loads(packed)
+        _require_same_code(job)
+        return perform(job)
     except Exception as error:  # a plugin may raise anything, and the other runs must go on
         return failure(error)
 
 
 def failure(error: BaseException) -> Finding:
-    return Outcome(f"{type(error).__name__}: {error}"), ""
+    frames = [] if isinstance(error, HayekError) else extract_tb(error.__traceback__)
+    place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+    words = printable(" ".join(f"{type(error).__name__}: {error}".split()))
+    return Outcome(words[:LONGEST_ERROR] + "..." * (len(words) > LONGEST_ERROR) + place), ""
 
 
-def _perform(job: Job) -> Finding:
+def _require_same_code(job: Job) -> None:
+    """Or the scores of one version would be filed under another."""
+    if (plugins := tuple(job.settings.plugins.values())) not in _loaded:
+        _loaded[plugins] = code_of(job.settings, _first_read).imported
+    here, there = _loaded[plugins], job.code.imported
+    if others := [name for name in differing(here, there) if name in here and name in there]:
+        raise HayekError(
+            f"the worker has other code in {listed(others)}. "
+            "Give every worker the same code, and restart them after an edit"
+        )
+
+
+def perform(job: Job) -> Finding:
     start = Snapshot.empty(job.settings)
     job.settings.learner.prepare(start.setup)
     history = History(0, write_population(start), write_population(start))

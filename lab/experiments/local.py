@@ -1,12 +1,14 @@
 """Runs jobs in processes on this machine. A job that kills its process costs no other job anything."""
 
+import pickle
+import signal
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
-from hayek.lab.experiments.job import Finding, Job, Outcome, perform
+from hayek.lab.experiments.job import Finding, Job, Outcome, perform_packed
 from hayek.lab.workers import LOST, Line, worker
 
 TRIES = 2
@@ -18,18 +20,21 @@ class Turn(NamedTuple):
     tries: int
 
 
-def run_locally(jobs: Iterable[Job], processes: int) -> Generator[tuple[Job, Finding]]:
+def run_locally(
+    jobs: Iterable[Job], wanted: Callable[[Job], bool], processes: int
+) -> Generator[tuple[Job, Finding]]:
     waiting = deque(Turn(job, 1) for job in jobs)
     busy: dict[Any, Turn] = {}
     idle: list[Line] = []
     with ExitStack() as stack:
         while waiting or busy:
             while waiting and len(busy) < processes:
-                line = idle.pop() if idle else stack.enter_context(worker(_serve))
-                busy[line] = waiting.popleft()
-                with suppress(*LOST):  # it shows below
-                    line.send(busy[line].job)
-            answering: list[Any] = wait(list(busy))
+                if wanted((turn := waiting.popleft()).job):
+                    line = idle.pop() if idle else stack.enter_context(worker(_serve))
+                    busy[line] = turn
+                    with suppress(*LOST):  # it shows below
+                        line.send(pickle.dumps(turn.job))
+            answering: list[Any] = wait(list(busy)) if busy else []
             for ready in answering:
                 job, tries = busy.pop(ready)
                 try:
@@ -45,5 +50,6 @@ def run_locally(jobs: Iterable[Job], processes: int) -> Generator[tuple[Job, Fin
 
 
 def _serve(line: Line) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # it holds nothing that the parent must save
     while True:
-        line.send(perform(line.recv()))
+        line.send(perform_packed(line.recv()))

@@ -1,6 +1,8 @@
 """Statistics for a few noisy runs, after Agarwal and others (2021). A sample is one world's scores."""
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import count
 from math import comb
 from typing import Any, NamedTuple
@@ -12,6 +14,7 @@ Sample = Sequence[float]
 
 ALPHA = 0.05
 RESAMPLES = 2000
+MOST_COUNTED = 1.5e9  # additions for one exact test, which covers any scores of 100 seeds an arm
 
 
 class Estimate(NamedTuple):
@@ -38,8 +41,13 @@ def improvement(ones: Sequence[Sample], others: Sequence[Sample]) -> Estimate:
 
 
 def _share_above(one: Any, other: Any) -> Any:
-    size, ranks = one.shape[-1], stats.rankdata(np.concatenate([one, other], axis=-1), axis=-1)
+    size, ranks = one.shape[-1], _ranks(one, other)
     return (ranks[..., :size].mean(axis=-1) - (size + 1) / 2) / other.shape[-1]
+
+
+def _ranks(one: Any, other: Any) -> Any:
+    """Means that differ only by rounding are tied."""
+    return stats.rankdata(np.concatenate([one, other], axis=-1).round(12), axis=-1)
 
 
 def _bootstrapped(samples: Sequence[Sample], statistic: Any) -> Estimate:
@@ -53,12 +61,40 @@ def _bootstrapped(samples: Sequence[Sample], statistic: Any) -> Estimate:
 
 
 def p_value(one: Sample, other: Sample) -> float:
-    """Mann and Whitney's two-sided test, which assumes no shape. Scores here are often bimodal."""
-    if len({*one, *other}) == 1:
-        return 1.0
-    exact = set(one).isdisjoint(other) and len(one) + len(other) <= 60
-    found = stats.mannwhitneyu(one, other, method="exact" if exact else "asymptotic").pvalue
-    return max(float(found), least_p(len(one)))
+    """Mann and Whitney's two-sided test, which assumes no shape. Scores here are often bimodal, and tied.
+
+    It is the share of all ways to deal the scores to the arms that part their ranks at least as far.
+    """
+    size, ranks = len(one), _ranks(one, other)
+    doubled = (2 * ranks).astype(int)  # a tie's rank may end in a half
+    chances = _rank_sums(tuple(sorted(doubled.tolist())), size)
+    if chances is None:
+        found = stats.mannwhitneyu(ranks[:size], ranks[size:], method="asymptotic").pvalue
+        return max(float(found), least_p(size))
+    sums, shares = chances
+    middle = size * (len(ranks) + 1)
+    return min(1.0, float(shares[abs(sums - middle) >= abs(doubled[:size].sum() - middle)].sum()))
+
+
+@lru_cache(64)
+def _rank_sums(ranks: tuple[int, ...], size: int) -> tuple[Any, Any] | None:
+    """Each sum that `size` of the ascending ranks can have, and its chance. None if they are too many."""
+    common, ties = Counter(ranks).most_common(1)[0]  # the largest tie is counted in one step
+    rest = [rank for rank in ranks if rank != common]
+    most, highest = min(size, len(rest)), sum(rest[-size:])
+    if len(rest) * most * highest > MOST_COUNTED:
+        return None
+    ways = np.zeros((most + 1, highest + 1))  # by how many of the rest are taken, and their sum
+    ways[0, 0] = 1
+    for seen, rank in enumerate(rest):
+        for taken in range(min(seen + 1, most), 0, -1):
+            low, high = sum(rest[: taken - 1]), sum(rest[seen - taken + 1 : seen]) + 1
+            ways[taken, low + rank : high + rank] += ways[taken - 1, low:high]
+    every = comb(len(ranks), size)
+    ways *= [[comb(ties, size - taken) / every] for taken in range(most + 1)]
+    counts, sums = ways.nonzero()
+    distinct, places = np.unique(sums + (size - counts) * common, return_inverse=True)
+    return distinct, np.bincount(places, ways[counts, sums])
 
 
 def least_p(seeds: int) -> float:

@@ -4,10 +4,16 @@ from pathlib import Path
 
 import pytest
 from experiments import ARMS, HEAD, experiment
+from reflex import ReflexLanguage
 from samples import EXAMPLES
 from shell import refusal
 
 import hayek
+from hayek.lab.experiments.design import played_on
+
+
+class Plain(ReflexLanguage):
+    name, suits = "plain", {}
 
 
 def cells(text):
@@ -33,6 +39,13 @@ def cells(text):
         ("worlds.blocks", "worlds.block", "did you mean 'blocks'"),
         ("[1, 2]", "[1, 20000]", "size must be from 1"),
         ('"chance"', '"economy"', "the arm 'economy' is there 2 times"),
+        (
+            'learner = "random"',
+            "",
+            "'economy' in 'blocks' and 'chance' in 'blocks' have the same configuration",
+        ),
+        ('learner = "random"', "grid = { colours = [3] }", "the same configuration"),
+        ("[1, 2]", '[1, 2]\n[worlds.twin]\nworld = "blocks"\nsizes = [2, 1]', "the same configuration"),
         ('"chance"', '"a\\nb"', "on one line"),
         ('learner = "random"', 'language = "sexp"', "arm 'chance': unknown language"),
         ('learner = "random"', 'worlds = ["rubik"]', "arm 2: unknown world"),
@@ -53,6 +66,27 @@ def test_a_mistake_is_named_before_any_run(old, new, cause):
 def test_languages_have_their_own_rules_or_share_them(rules, breeding):
     (cell,) = cells(HEAD.replace("own", rules) + '[[arms]]\nname = "a"\nlanguage = "post"')
     assert cell.settings.sections["learner", "economy", "post"].breeding == breeding
+
+
+@pytest.mark.parametrize(
+    ("arms", "said"),
+    [
+        ('"post", "plain"', "suit them: post. Without rules of their own here: plain."),
+        ('"plain"', "No language has rules of its own"),
+    ],
+)
+def test_only_a_language_with_rules_of_its_own_is_said_to_have_them(arms, said):
+    hayek.register(Plain)
+    text = HEAD + f'[[arms]]\nname = "a"\ngrid.language = [{arms}]'
+    assert said in hayek.plan(experiment(text)).design.rules
+
+
+@pytest.mark.parametrize(("share", "title"), [(0.25, "Held-out"), (0, "Trained-on")])
+def test_scores_on_cards_that_were_trained_on_are_called_so(share, title):
+    text = HEAD.replace("blocks", "rushhour") + f"settings.hold_out = {share}\n" + ARMS
+    design = hayek.plan(experiment(text)).design
+    assert played_on(design.cells) == title
+    assert f"In rushhour, {title.lower()} figures" in next(design.cautions())
 
 
 def test_a_grid_covers_mixes_and_settings_and_an_arm_has_the_last_word():

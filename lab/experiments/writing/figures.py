@@ -11,6 +11,7 @@ from matplotlib.ticker import EngFormatter
 
 from hayek.lab.experiments import statistics
 from hayek.lab.experiments.analysis import Comparison, Runs
+from hayek.lab.experiments.design import played_on
 from hayek.lab.experiments.job import MARKS
 from hayek.lab.experiments.writing.tables import at_size, sizes_of
 from hayek.lab.experiments.writing.triangle import triangle
@@ -23,16 +24,17 @@ SHORT_LABEL = 32  # two fit side by side
 
 def figures(found: Comparison, world: str) -> Iterator[tuple[str, str, Figure]]:
     """Each one's file name, caption and figure."""
-    own, metric = found.worlds[world], found.spec.metric
-    yield "scores", f"Held-out {metric}: each run, and the IQM with its 95% interval", _scores(own, metric)
+    own, metric = [runs for runs in found.worlds[world] if runs.scores], found.spec.metric
+    if not own:
+        return
+    kind = played_on(runs.cell for runs in own)
+    yield "scores", f"{kind} {metric}: each run, and the IQM with its 95% interval", _scores(own, metric)
     if shares := triangle(own, metric):
         yield "triangle", f"The IQM of {metric}, by the three shares", shares
     if len(own) > len(STYLES):  # no more lines can be told apart
         return
     marks = np.arange(1, MARKS + 1) * found.design.budget.amount / MARKS
-    curves = [
-        np.transpose([outcome.curve or [0.0] * MARKS for outcome in runs.outcomes.values()]) for runs in own
-    ]
+    curves = [np.transpose([outcome.curve for outcome in runs.finished]) for runs in own]
     figure, axes = _bands(own, marks, curves, found.design.budget.unit, "best validation score")
     axes.xaxis.set_major_formatter(EngFormatter(sep="") if marks[-1] >= 1000 else "{x:g}")
     axes.axhline(found.spec.threshold, color="#999", linewidth=0.8, linestyle=":")
@@ -42,12 +44,13 @@ def figures(found: Comparison, world: str) -> Iterator[tuple[str, str, Figure]]:
             own, sizes, [[at_size(runs, size, metric) for size in sizes] for runs in own], "size", metric
         )
         scale_by_size(axes, sizes)
-        yield "sizes", f"Held-out {metric} by size: the IQM and its 95% band", figure
+        yield "sizes", f"{kind} {metric} by size: the IQM and its 95% band", figure
 
 
 def _label(runs: Runs) -> str:
     name = runs.cell.arm
-    return name if len(name) <= LONGEST_LABEL else f"{name[:30]}...{name[33 - LONGEST_LABEL :]}"
+    name = name if len(name) <= LONGEST_LABEL else f"{name[:30]}...{name[33 - LONGEST_LABEL :]}"
+    return f"{name} ({runs.failed} failed)" if runs.failed else name
 
 
 def _widest(own: list[Runs]) -> int:

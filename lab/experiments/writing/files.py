@@ -8,8 +8,10 @@ import matplotlib
 
 from hayek.core.files import write_text
 from hayek.lab.experiments.analysis import Comparison
+from hayek.lab.experiments.design import played_on
 from hayek.lab.experiments.writing.figures import figures
-from hayek.lab.experiments.writing.markup import latex, markdown
+from hayek.lab.experiments.writing.latex import latex
+from hayek.lab.experiments.writing.markdown import markdown
 from hayek.lab.experiments.writing.sheets import sheets
 from hayek.lab.experiments.writing.tables import detail_tables, main_tables, sizes_of
 from hayek.lab.report.page import templates
@@ -23,7 +25,7 @@ def write_results(found: Comparison, folder: Path) -> None:
         write_text(folder / name, text)
     tables = main_tables(found)
     write_text(folder / "tables.md", "\n".join(map(markdown, tables)))
-    write_text(folder / "tables.tex", "\n".join(map(latex, tables)))
+    write_text(folder / "tables.tex", latex(tables))
     page = (
         templates()
         .get_template("experiment.html")
@@ -32,6 +34,7 @@ def write_results(found: Comparison, folder: Path) -> None:
             tables=tables,
             details=detail_tables(found),
             figures=_write_figures(found, folder / "figures"),
+            played_on=played_on(found.design.cells).lower(),
             held_out={
                 world: (sizes_of(own[0]), next(iter(own[0].cell.jobs.values())).count)
                 for world, own in found.worlds.items()

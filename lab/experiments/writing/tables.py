@@ -1,17 +1,20 @@
 """The tables that people read. Every cell is text, which each format escapes in its own way."""
 
 import math
-from statistics import fmean, median, median_low
+from statistics import fmean, median
 from typing import NamedTuple
 
 import attrs
 
 from hayek.lab.experiments import statistics
 from hayek.lab.experiments.analysis import Comparison, Runs
+from hayek.lab.experiments.conditions import listed
+from hayek.lab.experiments.design import played_on
 from hayek.lab.experiments.statistics import Estimate
 from hayek.lab.settings import Settings
 
 LONGEST_VALUE = 60
+NOTHING = "-"
 
 
 class Table(NamedTuple):
@@ -40,7 +43,9 @@ def detail_tables(found: Comparison) -> list[Table]:
     ]
 
 
-def _shown(estimate: Estimate) -> str:
+def _shown(estimate: Estimate | None) -> str:
+    if estimate is None:
+        return NOTHING
     return f"{estimate.value:.3f}" + (
         " [{:.3f}, {:.3f}]".format(*estimate.interval) if estimate.interval else ""
     )
@@ -49,10 +54,12 @@ def _shown(estimate: Estimate) -> str:
 def _summary(found: Comparison) -> Table:
     rows = []
     for runs in found.runs:
-        outcomes = runs.outcomes.values()
-        spent = [found.reached(outcome) or math.inf for outcome in outcomes]
-        typical = "-" if math.isinf(median_low(spent)) else f"{median_low(spent):,.10g}"
-        sizes = [(outcome.agents, outcome.words) for outcome in outcomes if not outcome.error] or [(0, 0)]
+        if not runs.scores:
+            rows.append([runs.cell.world, runs.cell.arm, *[NOTHING] * 5, str(runs.failed)])
+            continue
+        spent = [found.reached(outcome) or math.inf for outcome in runs.finished]
+        typical = NOTHING if math.isinf(median(spent)) else f"{median(spent):,.10g}"
+        sizes = [(outcome.agents, outcome.words) for outcome in runs.finished]
         rows.append(
             [
                 runs.cell.world,
@@ -66,11 +73,14 @@ def _summary(found: Comparison) -> Table:
         )
     threshold = f"{found.design.budget.unit} to {found.spec.threshold:g}"
     columns = ["world", "arm", "IQM [95%]", "mean", threshold, "agents", "words", "failed"]
-    return Table(f"Held-out {found.spec.metric}", columns, rows)
+    return Table(f"{played_on(found.design.cells)} {found.spec.metric}", columns, rows)
 
 
 def _tests(found: Comparison) -> Table:
-    rows = [[v.world, v.arm, v.other, v.words, _shown(v.improvement), f"{v.p:.2g}"] for v in found.verdicts]
+    rows = [
+        [v.world, v.arm, v.other, v.words, _shown(v.improvement), NOTHING if v.p is None else f"{v.p:.2g}"]
+        for v in found.verdicts
+    ]
     return Table("Tests", ["world", "A", "B", "verdict", "P(A beats B) [95%]", "p, Holm"], rows, 4)
 
 
@@ -89,9 +99,7 @@ def sizes_of(runs: Runs) -> tuple[int, ...]:
 
 
 def at_size(runs: Runs, size: int, metric: str) -> list[float]:
-    return [
-        0.0 if outcome.error else outcome.measures[str(size)][metric] for outcome in runs.outcomes.values()
-    ]
+    return [outcome.measures[str(size)][metric] for outcome in runs.finished]
 
 
 def _by_size(found: Comparison, world: str) -> Table:
@@ -100,24 +108,28 @@ def _by_size(found: Comparison, world: str) -> Table:
     rows = [
         [runs.cell.arm, *(f"{statistics.iqm([at_size(runs, size, metric)]).value:.3f}" for size in sizes)]
         for runs in own
+        if runs.scores
     ]
     return Table(f"IQM by size in {world}", ["arm", *map(str, sizes)], rows if len(sizes) > 1 else [], 1)
 
 
 def failures(found: Comparison) -> Table:
+    """A row for each cause. runs.csv has one for each run."""
     rows = [
-        [runs.cell.world, runs.cell.arm, str(seed), outcome.error]
-        for runs in found.runs
-        for seed, outcome in runs.outcomes.items()
-        if outcome.error
+        [listed([f"{arm} ({_seeds(own)})" for arm, own in seeds.items()]), error]
+        for error, seeds in found.failures
     ]
-    return Table("Failed runs", ["world", "arm", "seed", "cause"], rows, 4)
+    return Table("Failed runs", ["runs", "cause"], rows)
+
+
+def _seeds(seeds: list[int]) -> str:
+    return f"seed{'s' * (len(seeds) > 1)} {listed(list(map(str, seeds)))}"
 
 
 def _costs(found: Comparison) -> Table:
     rows = []
     for runs in found.runs:
-        costs = [(o.cpu_seconds, o.instances, o.actions) for o in runs.outcomes.values() if not o.error]
+        costs = [(o.cpu_seconds, o.instances, o.actions) for o in runs.finished]
         if costs:
             seconds, instances, actions = map(median, zip(*costs, strict=True))
             rows.append(
@@ -131,10 +143,7 @@ def _costs(found: Comparison) -> Table:
 def _every_run(found: Comparison) -> Table:
     rows = [
         [runs.cell.world, runs.cell.arm]
-        + [
-            "failed" if o.error else f"{score:.3f}"
-            for o, score in zip(runs.outcomes.values(), runs.scores, strict=True)
-        ]
+        + ["failed" if o.error else f"{o.score(found.spec.metric):.3f}" for o in runs.outcomes.values()]
         for runs in found.runs
     ]
     return Table("Every run, by seed", ["world", "arm", *map(str, found.runs[0].outcomes)], rows)
