@@ -6,10 +6,17 @@ This file runs before any `hayek.*` import, so it loads each name only when it i
 lazy from hayek.core import drawing as drawing
 lazy from hayek.core.course import Course as Course
 lazy from hayek.core.course import Lesson as Lesson
+lazy from hayek.core.derived.language import DerivedLanguage as DerivedLanguage
+lazy from hayek.core.derived.options import TreeOptions as TreeOptions
+lazy from hayek.core.derived.options import edit as edit
+lazy from hayek.core.derived.reading import refuse as refuse
+lazy from hayek.core.derived.syntax import Node as Node
+lazy from hayek.core.derived.tables import Lengths as Lengths
 lazy from hayek.core.errors import HayekError as HayekError
 lazy from hayek.core.errors import TextError as TextError
 lazy from hayek.core.errors import unknown as unknown
 lazy from hayek.core.inverses import Inverter as Inverter
+lazy from hayek.core.kernels.parts import Part as Part
 lazy from hayek.core.kernels.primitives import integers as integers
 lazy from hayek.core.kernels.primitives import kernel as kernel
 lazy from hayek.core.kernels.primitives import reals as reals

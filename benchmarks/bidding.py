@@ -11,7 +11,7 @@ import click
 import hayek
 from benchmarks.c_bidding import c_bids_a_second
 from benchmarks.deap_bidding import DeapBidders
-from benchmarks.populations import evolved
+from benchmarks.populations import evolved, trees_of
 from hayek.cli.output import print_table
 from hayek.core.market.books import NO_MOVE
 from hayek.core.state import LIMIT, SPENT
@@ -38,7 +38,7 @@ def ours(snapshot: hayek.Snapshot, size: int, seconds: float) -> float:
 def deap(snapshot: hayek.Snapshot, size: int, seconds: float) -> float:
     """Only the bidding is timed. Each bid is checked against ours."""
     world, rng = snapshot.setup.world, Random(0)
-    bidders = DeapBidders([agent.program for agent in snapshot.agents])
+    bidders = DeapBidders(trees_of(snapshot))
     bids, spent = 0, 0.0
     while spent < seconds:
         for sale in islice(market_of(snapshot).sales(world.deal(size, rng), offers=True), 0, None, 3):
@@ -69,7 +69,7 @@ def main(agents: int, size: int, seconds: float, prototype: Path | None) -> None
     snapshot = solvent(evolved("sexpr", agents))
     rates = {"hayek": ours(snapshot, size, seconds), "DEAP": deap(snapshot, size, seconds)}
     if prototype:
-        rates["C, gcc -O3"] = c_bids_a_second(prototype, snapshot.agents, size, seconds)
+        rates["C, gcc -O3"] = c_bids_a_second(prototype, snapshot, size, seconds)
     rows = [[name, f"{rate / 1e6:.2f}M", f"{rates['hayek'] / rate:.1f}x"] for name, rate in rates.items()]
     print_table(["", "bids a second", "hayek is"], rows, left=[""])
 

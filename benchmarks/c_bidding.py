@@ -2,25 +2,25 @@
 
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import hayek
-from hayek.languages.sexpr.tree import DO, Node, is_constant
+from benchmarks.populations import operator_of, steps_of, trees_of
 
 TYPES = ("action", "number", "bool", "colour")
 NAMES = {"num-correct": "NC", ">": "<"}
 
 
-def c_bids_a_second(source: Path, agents: Iterable[hayek.Agent], size: int, seconds: float) -> float:
+def c_bids_a_second(source: Path, snapshot: hayek.Snapshot, size: int, seconds: float) -> float:
     lines = [
         " ".join(
             [
                 *map(str, (agent.wealth, *agent.record)),
-                *(w for tree in agent.program for w in (*_prefix(tree), "end")),
+                *(w for tree in trees for w in (*_prefix(tree), "end")),
             ]
         )
-        for agent in agents
+        for agent, trees in zip(snapshot.agents, trees_of(snapshot), strict=True)
     ]
     with tempfile.TemporaryDirectory() as scratch:
         program, harness = f"{scratch}/bidding", Path(__file__).with_suffix(".c")
@@ -31,18 +31,19 @@ def c_bids_a_second(source: Path, agents: Iterable[hayek.Agent], size: int, seco
         )
 
 
-def _prefix(node: Node) -> Iterator[str]:
-    op, args, kind = node.op, node.args, TYPES.index(node.op.gives)
-    if op is DO:
-        for arg in args[:-1]:
-            yield from ("seq 0 0", *_prefix(arg))
-        yield from _prefix(args[-1]) if args else ["nop 0 0"]
+def _prefix(node: hayek.Node) -> Iterator[str]:
+    if (steps := steps_of(node)) is not None:
+        for step in steps[:-1]:
+            yield from ("seq 0 0", *_prefix(step))
+        yield from _prefix(steps[-1]) if steps else ["nop 0 0"]
         return
-    name = NAMES.get(op.name, op.name)
-    if is_constant(node):
-        name = ("", "k", "T" if node.value else "F", "col")[kind]
+    operator, kind, value = operator_of(node), TYPES.index(node.kind.label), 0.0
+    name = NAMES.get(operator, operator)
+    if node.name == "CONSTANT":
+        name, value = ("", "k", "T" if node.value else "F", "col")[kind], node.value
     elif name == "=":
-        name = "==" if op.takes[0] == "number" else "eq"
-    yield f"{name} {kind} {node.value}"
-    for arg in reversed(args) if op.name == ">" else args:
-        yield from _prefix(arg)
+        name = "==" if node.children[0].kind.label == "number" else "eq"
+    yield f"{name} {kind} {value}"
+    for child in reversed(node.children) if operator == ">" else node.children:
+        yield from _prefix(child)
+    yield from ["nop 0 0"] * (node.name == "when")

@@ -10,8 +10,10 @@ from typing import Any
 
 from deap import gp
 
-from hayek.languages.sexpr.machine import as_bid, whole
-from hayek.languages.sexpr.tree import DO, Node, Program, is_constant
+from benchmarks.populations import operator_of, steps_of
+from hayek import Node
+from hayek.core.kernels.primitives import whole
+from hayek.languages.sexpr.meanings import as_bid
 
 Thunk = Callable[[], Any]
 
@@ -78,6 +80,7 @@ def _primitives(table: Table) -> dict[str, tuple[int, Callable[..., Any]]]:
         "or": (2, lambda a, b: lambda: a() or b()),
         "not": (1, lambda a: lambda: not a()),
         "if": (3, lambda test, a, b: lambda: a() if test() else b()),
+        "when": (2, lambda test, a: lambda: a() if test() else None),
         "for": (1, lambda test: partial(table.loop, test)),
         "do": (2, lambda a, b: partial(_both, a, b)),
         "constant": (1, lambda value: lambda: value),
@@ -92,7 +95,7 @@ def _primitives(table: Table) -> dict[str, tuple[int, Callable[..., Any]]]:
 
 
 class DeapBidders:
-    def __init__(self, programs: list[Program]) -> None:
+    def __init__(self, programs: list[tuple[Node, ...]]) -> None:
         self._table, self._set = Table(), gp.PrimitiveSet("agent", 0)
         self._nodes = {}
         for number, (name, (arity, function)) in enumerate(_primitives(self._table).items()):
@@ -112,12 +115,12 @@ class DeapBidders:
         return gp.compile(gp.PrimitiveTree(self._prefix(tree)), self._set)
 
     def _prefix(self, node: Node) -> Iterator[Any]:
-        name, args = node.op.name, node.args
-        if is_constant(node) or (node.op is DO and not args):
+        name, steps = "when" if node.name == "when" else operator_of(node), steps_of(node)
+        if node.name == "CONSTANT" or steps == ():
             yield from (self._nodes["constant"], gp.Terminal(node.value, False, object))
-        elif f"{name} constant" in self._nodes and is_constant(args[0]):
-            yield from (self._nodes[f"{name} constant"], gp.Terminal(args[0].value, False, object))
+        elif f"{name} constant" in self._nodes and node.children[0].name == "CONSTANT":
+            yield from (self._nodes[f"{name} constant"], gp.Terminal(node.children[0].value, False, object))
         else:
-            yield from [self._nodes[name]] * (len(args) - 1 if node.op is DO else 1)
-            for arg in args:
-                yield from self._prefix(arg)
+            yield from [self._nodes["do"]] * (len(steps) - 1) if steps else [self._nodes[name]]
+            for child in steps or node.children:
+                yield from self._prefix(child)

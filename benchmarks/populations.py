@@ -2,6 +2,7 @@
 
 from itertools import cycle
 from pathlib import Path
+from typing import cast
 
 import attrs
 
@@ -31,3 +32,19 @@ def evolved(language: str, count: int) -> hayek.Snapshot:
 def repeated(snapshot: hayek.Snapshot, count: int) -> hayek.Snapshot:
     numbered = zip(range(1, count + 1), cycle(snapshot.agents))
     return snapshot.with_agents(attrs.evolve(agent, id=number) for number, agent in numbered)
+
+
+def trees_of(snapshot: hayek.Snapshot) -> list[tuple[hayek.Node, ...]]:
+    """Each S-expression agent's actions and bid."""
+    language = cast("hayek.DerivedLanguage", snapshot.setup.languages[0])
+    return [language.tree(agent.program).children for agent in snapshot.agents]
+
+
+def steps_of(node: hayek.Node) -> tuple[hayek.Node, ...] | None:
+    return (
+        node.children if node.rule.repeat else steps_of(node.children[0]) if node.name == "sequence" else None
+    )
+
+
+def operator_of(node: hayek.Node) -> str:
+    return next(text for text in node.rule.spellings[0] if text != "(")

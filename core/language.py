@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from random import Random
 from typing import Any, ClassVar
 
@@ -12,7 +13,7 @@ from hayek.core.errors import HayekError
 from hayek.core.plugin import Plugin
 from hayek.core.simulation import Simulation
 from hayek.core.state import Cells
-from hayek.core.syntax import Parser
+from hayek.core.syntax import Parser, grammar_text
 from hayek.core.vocabulary import Call, Vocabulary
 
 #: `run(call, code, start, state) -> (bid, steps)`, marked with `@kernel`.
@@ -22,11 +23,25 @@ Run = Callable[[Call, Cells, int, Cells], tuple[float, int]]
 ABSTAIN = -1.0
 
 
+class Linkable(ABC):
+    """A kernel that must be built for the world's `call`."""
+
+    @abstractmethod
+    def link(self, call: Call) -> Run: ...
+
+    def __call__(self, call: Call, code: Cells, start: int, state: Cells) -> tuple[float, int]:
+        return self.link(call)(call, code, start, state)
+
+
+def linked(run: Run, call: Call) -> Run:
+    return run.link(call) if isinstance(run, Linkable) else run
+
+
 class Notation[Program](Plugin, ABC):
     """How a population file spells what was learned. Programs are immutable values."""
 
-    #: The Lark grammar of one program. Comments are removed before it sees the text.
-    grammar: ClassVar[str]
+    #: The Lark grammar of one program, or its file. Comments are removed before it sees the text.
+    grammar: ClassVar[str | Path]
     #: What the world must offer besides actions: "senses", "text".
     needs: ClassVar[tuple[str, ...]] = ()
     #: If true, a program only acts, and the economy keeps its bid.
@@ -38,9 +53,9 @@ class Notation[Program](Plugin, ABC):
         self.vocabulary = vocabulary
         self.options = self.Options() if options is None else options
 
-    @abstractmethod
     def transformer(self) -> Transformer[Token, Any]:
         """Builds a program from the grammar's rules. It raises `mistake(token, cause)` to refuse one."""
+        raise HayekError(f"the {self.name} language must define `transformer`, or else `parse`")
 
     def parse(self, text: str) -> Program:
         """Raises TextError for anything that is not safe to run."""
@@ -51,13 +66,16 @@ class Notation[Program](Plugin, ABC):
     def format(self, program: Program) -> str:
         """Text that parses back to an equal program."""
 
+    def prepare(self) -> None:
+        """Compiles what breeding needs, before any clock starts."""
+
     def simplify(self, program: Program) -> Program:
         """A plainer program with the same actions and bids."""
         return program
 
     @cached_property
     def _parser(self) -> Parser:
-        return Parser(self.grammar, self.transformer())
+        return Parser(grammar_text(self.grammar), self.transformer())
 
 
 class Language[Program](Notation[Program]):
@@ -68,6 +86,11 @@ class Language[Program](Notation[Program]):
 
     #: Runs the encoded program that begins at `code[start]`. Wrap it in `staticmethod`.
     kernel: Run | None = None
+    #: Whether kernels that it calls by itself may be compiled.
+    compiled = True
+    #: The names of its edits, and a bit for each of those that made the last mutant.
+    edits: tuple[str, ...] = ()
+    last_edits = 0
 
     @abstractmethod
     def random(self, rng: Random) -> Program: ...
@@ -75,6 +98,10 @@ class Language[Program](Notation[Program]):
     @abstractmethod
     def mutate(self, program: Program, rng: Random, donor: Callable[[], Program]) -> Program:
         """A variant, within the language's size limit. `donor()` draws a living agent's program."""
+
+    def matured(self, program: Program) -> Program:
+        """What a program becomes once its agent has survived: the place for work too dear for every birth."""
+        return program
 
     def crossover(self, program: Program, other: Program, rng: Random) -> Program:
         """`program` with a part of `other`, for genetic programming."""

@@ -95,6 +95,8 @@ class Learner(Plugin, ABC):
     @classmethod
     def prepare(cls, setup: Setup) -> None:
         """Compiles what training needs, before any clock starts."""
+        for language in setup.languages:
+            language.prepare()
         cls(setup, "prepare", Population()).train()
 
     @classmethod

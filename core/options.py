@@ -31,6 +31,7 @@ def setting[V: Value](
     decisive: bool = False,
     unwritten: V | None = None,
     converter: Callable[[V], V] | None = None,
+    edit: bool = False,
 ) -> V:
     """Declares an option. A `decisive` one changes how a saved population plays, so its file records it.
 
@@ -44,7 +45,7 @@ def setting[V: Value](
         if not isinstance(value, bool | str) and not low <= value <= high:
             raise HayekError(f"{field.name} must be from {low:g} to {high:g}, not {value}")
 
-    metadata = {"doc": doc, "decisive": decisive, "choices": choices, "unwritten": unwritten}
+    metadata = {"doc": doc, "decisive": decisive, "choices": choices, "unwritten": unwritten, "edit": edit}
     return attrs.field(default=default, validator=check, converter=converter, metadata=metadata)
 
 

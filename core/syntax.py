@@ -1,12 +1,17 @@
 """Lark parsers whose failures read as messages to a user."""
 
-import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from hayek.core.errors import Fault, TextError, quoted
+from hayek.core.files import read_text
+
+
+def grammar_text(grammar: str | Path) -> str:
+    return read_text(grammar) if isinstance(grammar, Path) else grammar
 
 
 def fault_at(token: Token, cause: str) -> Fault:
@@ -16,12 +21,6 @@ def fault_at(token: Token, cause: str) -> Fault:
 def mistake(token: Token, cause: str) -> TextError:
     """The error for a transformer to raise about one token."""
     return TextError([fault_at(token, cause)])
-
-
-def words_in(token: Token, word: re.Pattern[str]) -> list[Token]:
-    """The words inside a one-line token. A phrase lexed in one piece is read several times faster."""
-    line, column = token.line, token.column or 1
-    return [Token("WORD", found[0], None, line, column + found.start()) for found in word.finditer(token)]
 
 
 class Parser:

@@ -1,7 +1,5 @@
 """The Lark grammars: one for each built-in language, and one for the population file."""
 
-from importlib.resources import files
+from pathlib import Path
 
-
-def grammar(name: str) -> str:
-    return files(__name__).joinpath(f"{name}.lark").read_text(encoding="utf-8")
+GRAMMARS = Path(__file__).parent

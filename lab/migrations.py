@@ -25,7 +25,7 @@ STATE, STATE_FORMAT = "state.json", 1
 #: What became of each setting that is gone, by "plugin.setting": None if it was dropped, its new name,
 #: or a function from its value, as text, to the settings that stand for it.
 RETIRED: dict[int, dict[str, str | Callable[[str], Mapping[str, object]] | None]] = {
-    1: {},
+    1: dict.fromkeys(["post.borrow_moves", "production.borrow_moves", "production.crossover"]),
 }
 
 log = logging.getLogger(__name__)
@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 def _complete_economy(memory: dict[str, Any]) -> None:
     memory.setdefault("incomes", [])
     memory.setdefault("droughts", [])
+    memory.setdefault("edits", {"young": [], "counts": []})
     failures = memory["failures"]
     failures.setdefault("topics", [cells[SIZE] for cells in failures["instances"]])
     _complete_origin(failures)

@@ -20,6 +20,8 @@ Section = tuple[str, ...]
 Named = str | type[Any]
 
 TRAINING = ("training",)
+#: In `suits`, `edits.splice` reaches that weight in every derived language, and nothing else.
+EDITS = "edits."
 DEFAULT_WORLD, DEFAULT_LANGUAGE, DEFAULT_LEARNER = "blocks", "sexpr", "economy"
 
 
@@ -86,6 +88,8 @@ class Settings:
         sections, learner = self.sections, self.learner.name
         world = self.world(sections["world", self.world.name])
         languages = [tongue(world.vocabulary, sections["language", tongue.name]) for tongue in self.languages]
+        for language in languages:
+            language.compiled = self.training.compiled
         terms = {tongue.name: sections["learner", learner, tongue.name] for tongue in self.languages}
         return Setup(world, languages, sections["learner", learner], terms, self.training.compiled)
 
@@ -147,8 +151,10 @@ class Settings:
         settings = self
         for section in sections:
             fields = attrs.fields_dict(type(self.sections[section]))
-            for owner in "", *(f"{word}." for word in section):
-                own = {name: values[owner + name] for name in fields if owner + name in values}
+            edits = [name for name, field in fields.items() if field.metadata.get("edit")]
+            for owner in "", EDITS, *(f"{word}." for word in section):
+                reached = edits if owner == EDITS else fields
+                own = {name: values[owner + name] for name in reached if owner + name in values}
                 settings = settings.changing(section, own) if own else settings
         return settings
 
@@ -181,7 +187,7 @@ def _require_known(place: str, keys: Iterable[str], known: set[str]) -> None:
     present = {offer.plugin.name for offer in installed().offers}
     for key in keys:
         owner, _, name = key.rpartition(".")
-        if name not in known and (not owner or owner in {*present, *TRAINING}):
+        if name not in known and (not owner or owner in {*present, *TRAINING, EDITS[:-1]}):
             raise HayekError(f"in {place}: {unknown('setting', name, known)}")
 
 

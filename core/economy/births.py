@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
+from hayek.core.economy.edits import EditCounts
 from hayek.core.economy.rules import Rules, Terms
 from hayek.core.learner import WORK_PER_BIRTH
 from hayek.core.market.books import NOBODY, RECENT, Account
@@ -28,7 +29,7 @@ class Nursery:
         self, market: Market, rules: Rules, terms: Sequence[Terms], rng: Random, last_id: int
     ) -> None:
         self._market, self._rules, self._terms, self._rng = market, rules, terms, rng
-        self.last_id, self._room = last_id, 0
+        self.last_id, self._room, self.edits = last_id, 0, EditCounts(market)
         creators = any(account.creates for account in market.accounts())
         self.each_auction = creators or any(own.breeding != "steady" for own in terms)
         for language, own in zip(market.languages, terms, strict=True):
@@ -131,6 +132,8 @@ class Nursery:
         child.id = self.last_id = self.last_id + 1
         child.newborn, child.born = True, floor.now
         self._endow(child, parent_slot)
+        self.edits.born(child, market.languages[language].last_edits)
+        market.languages[language].last_edits = 0
         if source_slot not in (NOBODY, child.parent_slot):
             child.source = market.tables.books.accounts[source_slot].id
         floor.work += WORK_PER_BIRTH

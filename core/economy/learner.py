@@ -122,6 +122,8 @@ class Economy(Learner):
         floor = self.market.floor
         floor.settling = not explore
         self.market.engine.settle(0)
+        if floor.newborn_won:
+            self.nursery.edits.mature()
         self.market.carry()
         if not floor.population and floor.seed_wealth <= self.terms[0].rich * floor.endowment:
             floor.endowment = 0.0
@@ -148,7 +150,12 @@ class Economy(Learner):
     def report(self) -> dict[str, float]:
         audit.close_books(self.market)
         means, self.tally = self.tally.means(), Tally()
-        return {"level": self.curriculum.level, **means, **accounts_report(self.market)}
+        return {
+            "level": self.curriculum.level,
+            **means,
+            **accounts_report(self.market),
+            **self.nursery.edits.report(),
+        }
 
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> FrozenMarket:
@@ -182,6 +189,7 @@ class Economy(Learner):
             "auctions": sorted([size, usual] for size, usual in self._auctions.items() if usual),
             "droughts": sorted(map(list, (+self._droughts).items())),
             "curriculum": self.curriculum.memory(),
+            "edits": self.nursery.edits.memory(),
             "failures": self.failures.memory(),
             "tally": attrs.asdict(self.tally),
             "rng": self.rng.getstate(),
@@ -212,6 +220,7 @@ class Economy(Learner):
         self._auctions.update(memory["auctions"])
         self._droughts.update(dict(memory["droughts"]))
         self.curriculum.restore(memory["curriculum"])
+        self.nursery.edits.restore(memory["edits"])
         self.failures.restore(memory["failures"])
         self.tally = Tally(**memory["tally"])
         restore_rng(self.rng, memory["rng"])

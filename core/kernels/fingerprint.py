@@ -63,6 +63,8 @@ def _references(function: FunctionType) -> Iterator[object]:
         elif value not in opened:
             opened.add(value)
             found += _resolved(vars(value), names)
+            if vars(value).get("is_kernel"):  # a class whose methods compile, named or not
+                found += [getattr(member, "fget", member) for member in vars(value).values()]
 
 
 def _resolved(scope: Any, names: list[str]) -> list[object]:

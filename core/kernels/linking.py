@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from hayek.core.kernels.primitives import kernel
-from hayek.core.language import Run
+from hayek.core.language import Run, linked
 from hayek.core.state import EXHAUSTED, LIMIT, LOG, LOG_END, MOVES, RUNNING, SPENT, STATUS, Cells
 from hayek.core.vocabulary import MAX_ARGUMENTS, TEXT_LENGTH, Action, Call, Primitive, Vocabulary
 
@@ -28,7 +28,7 @@ def still(state: Cells) -> int:
 
 
 def link_languages(runs: Sequence[Run], call: Call, first: int = 0) -> RunAny:
-    run = runs[0]
+    run = linked(runs[0], call)
     if len(runs) == 1:
         return kernel(lambda language, code, start, state: run(call, code, start, state))
     rest = link_languages(runs[1:], call, first + 1)

@@ -1,10 +1,12 @@
-"""What kernels are made of. Each function here has a compiled twin in `compiler`."""
+"""What kernels are made of. Each function here has a compiled twin in `twins`."""
 
 import struct
 from collections.abc import Callable
 from typing import Any
 
 from hayek.core.state import DICE, Cells
+
+FAR = 1_000_000
 
 _WORDS, _REAL = struct.Struct("ii"), struct.Struct("d")
 _UNSET: Any = None  # compiled, unset memory holds rubbish; uncompiled, using it fails loudly
@@ -14,6 +16,12 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
     """Marks a function that numba may compile. It stays a plain function, and runs as one too."""
     vars(function)["is_kernel"] = True
     return function
+
+
+def routine[F: Callable[..., Any]](function: F) -> F:
+    """A kernel that is called and not inlined, since it is long and used in many places."""
+    vars(function)["jit_options"] = {"forceinline": False}
+    return kernel(function)
 
 
 def copy(target: Any, source: Any, start: int, stop: int) -> None:
@@ -41,11 +49,26 @@ def real_at(code: Cells, place: int) -> float:
     return real
 
 
+def set_real(code: Cells, place: int, real: float) -> None:
+    code[place], code[place + 1] = _WORDS.unpack(_REAL.pack(real))
+
+
+@kernel
+def whole(number: float) -> int:
+    """Cuts off the fraction. What is too large, or not a number, becomes -FAR."""
+    return int(number) if -FAR < number < FAR else -FAR
+
+
 @kernel
 def roll(state: Cells, sides: int) -> int:
     """A throw from 0 to `sides` - 1. The same plan in the same auction throws the same."""
     state[DICE] = (state[DICE] + 0x3C6EF373) & 0x7FFFFFFF
     return (scrambled(state[DICE]) * sides) >> 31
+
+
+@kernel
+def chance(state: Cells, share: float) -> bool:
+    return roll(state, 2**30) < share * 2**30
 
 
 @kernel

@@ -41,6 +41,7 @@ class Account(Record):
     parent: int
     parent_slot: int
     source: int
+    edits: int  # a bit for each that made it, while it is on trial
     sons: int  # living
     holders: int  # how many
     born: int

@@ -61,17 +61,27 @@ class Market:
         floor.vacancies -= 1
         slot = books.vacant[floor.vacancies]
         creates = tongue.creates(program)
-        code = tongue.encode(program) if tongue.kernel and not creates else struct.pack("i", slot)
-        if self._code_end + len(code) // WORD > self.tables.arrays.code.size:
-            self._pack_code(len(code))
-        self.programs[slot], self._codes[slot] = program, code
+        start = self._load_code(slot, tongue, program, creates)
         books.order[floor.population] = slot
         floor.population += 1
 
         books.accounts[slot] = self._blanks[language]  # type: ignore[index]
         account = books.accounts[slot]
-        account.start, account.creates = self._store(code), creates
+        account.start, account.creates = start, creates
         return account
+
+    def rewrite(self, slot: int, program: Any) -> None:
+        """Gives an agent that bids another program."""
+        if program != self.programs[slot]:
+            account = self.tables.books.accounts[slot]
+            account.start = self._load_code(slot, self.languages[account.language], program, False)
+
+    def _load_code(self, slot: int, language: Language[Any], program: Any, creates: bool) -> int:
+        code = language.encode(program) if language.kernel and not creates else struct.pack("i", slot)
+        if self._code_end + len(code) // WORD > self.tables.arrays.code.size:
+            self._pack_code(len(code))
+        self.programs[slot], self._codes[slot] = program, code
+        return self._store(code)
 
     def dismiss(self, place: int) -> None:
         """Removes the agent at that place in the order, with no settlement. The last takes its place."""

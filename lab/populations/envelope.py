@@ -9,8 +9,8 @@ from lark import Token
 from hayek.core.errors import Fault, Faults, HayekError, quoted, unknown
 from hayek.core.options import LARGEST, convert
 from hayek.core.population import HOLDERS
-from hayek.core.syntax import Parser
-from hayek.grammars import grammar
+from hayek.core.syntax import Parser, grammar_text
+from hayek.grammars import GRAMMARS
 from hayek.lab.populations.layout import HEADER_WORDS, Entry
 
 MAX_LINE = 500_000  # a world's line may hold a deck of puzzles
@@ -103,4 +103,4 @@ def _record(text: str) -> tuple[float, ...]:
 
 @cache
 def _parser() -> Parser:
-    return Parser(grammar("population"))
+    return Parser(grammar_text(GRAMMARS / "population.lark"))

@@ -1,50 +1,74 @@
 """Conditions to code: lengths are checked first, then the groups, the most constrained first."""
 
-from itertools import chain
-
+from hayek.core.derived.draft import NOWHERE, Draft, end_of, rule_at
+from hayek.core.derived.variables import same_variable
+from hayek.core.kernels.nodes import VALUE, WIDTH, children, tag
+from hayek.core.kernels.primitives import integers, kernel, real_at, routine
+from hayek.core.state import Cells
 from hayek.languages.post import machine
-from hayek.languages.post.patterns import ANY_STRING, ANY_SYMBOL, ANYTHING, Condition, Pattern, is_string
-from hayek.languages.rules.rule import Term
+from hayek.languages.rules.encoding import emit, find_slot, new_slot
+from hayek.languages.rules.machine import MAX_TERMS
 
 UNBOUNDED = 2**31 - 1
+TERMS = 2 * WIDTH  # from a pattern to its first term, past its list
 
 
-def encode_condition(condition: Condition) -> list[int]:
-    bounds: list[int] = []
-    waiting: dict[int, list[Term]] = {}  # by group, its string variables
-    for group, pattern in enumerate(condition):
-        if pattern != ANYTHING:
-            strings = [term for term in pattern if is_string(term)]
-            if (fewest := len(pattern) - len(strings)) or not strings:
-                bounds += group, fewest, UNBOUNDED if strings else fewest
-            if len(strings) > 1 or any(term != ANY_STRING and term != ANY_SYMBOL for term in pattern):
-                waiting[group] = strings
-
-    code = [len(bounds) // 3, *bounds]
-    slots: dict[object, int] = {}
-    while waiting:
-        group = min(waiting, key=lambda group: len([term for term in waiting[group] if term not in slots]))
-        del waiting[group]
-        later = set(chain(*[condition[other] for other in waiting]))
-        code += machine.BEGIN, group, *_encode_pattern(condition[group], slots, later)
-    return [*code, machine.MATCHED, 0]
+@kernel
+def is_string(draft: Draft, term: int) -> bool:
+    return rule_at(draft, term).tag == tag("STRING") or rule_at(draft, term).tag == tag("any_string")
 
 
-def _encode_pattern(pattern: Pattern, slots: dict[object, int], later: set[Term]) -> list[int]:
-    code: list[int] = []
-    private = True
-    for place, term in enumerate(pattern):
-        if isinstance(term, int):
-            code += machine.SYMBOL, term
-        elif term in slots:
-            code += machine.SAME_STRING if is_string(term) else machine.SAME_SYMBOL, slots[term]
+@routine
+def unknown_strings(draft: Draft, first: int, pattern: int) -> int:
+    count = 0
+    for term in range(first, end_of(draft, pattern), WIDTH):
+        count += is_string(draft, term) and find_slot(draft, term) == NOWHERE
+    return count
+
+
+@routine
+def encode_condition(draft: Draft, condition: int) -> None:
+    desk, cells, waiting, groups = draft.desk[0], draft.cells, integers(MAX_TERMS), 0
+    bounds, cells[desk.made], desk.made = desk.made, 0, desk.made + 1
+    for pattern in children(cells, condition + WIDTH):
+        terms = (end_of(draft, pattern) - pattern - TERMS) // WIDTH
+        strings, named = unknown_strings(draft, pattern + TERMS, pattern), False
+        for term in children(cells, pattern + WIDTH):
+            named |= rule_at(draft, term).holds_value
+        if terms > strings or not strings:
+            emit(draft, groups, terms - strings)
+            cells[desk.made], desk.made = UNBOUNDED if strings else terms, desk.made + 1
+            cells[bounds] += 1
+        waiting[groups], groups = pattern if named or strings > 1 else NOWHERE, groups + 1
+    while True:
+        best, fewest = NOWHERE, MAX_TERMS + 1
+        for group in range(groups):
+            if waiting[group] != NOWHERE:
+                strings = unknown_strings(draft, waiting[group] + TERMS, waiting[group])
+                best, fewest = group if strings < fewest else best, min(strings, fewest)
+        if best == NOWHERE:
+            return emit(draft, machine.MATCHED, 0)
+        pattern, waiting[best] = waiting[best], NOWHERE
+        emit(draft, machine.BEGIN, best)
+        encode_pattern(draft, pattern, waiting, groups)
+
+
+@kernel
+def encode_pattern(draft: Draft, pattern: int, waiting: Cells, groups: int) -> None:
+    private = 1
+    for term in children(draft.cells, pattern + WIDTH):
+        slot, string = find_slot(draft, term), is_string(draft, term)
+        if rule_at(draft, term).tag == tag("CONSTANT"):
+            emit(draft, machine.SYMBOL, int(real_at(draft.cells, term + VALUE)))
+        elif slot != NOWHERE:
+            emit(draft, machine.SAME_STRING if string else machine.SAME_SYMBOL, slot)
         else:
-            op = machine.BIND_SYMBOL
-            if is_string(term):
-                searching = any(is_string(other) and other not in slots for other in pattern[place + 1 :])
-                op = machine.TRY_STRING if searching else machine.LAST_STRING
-            code += op, len(slots)
-            unnamed = term in (ANY_STRING, ANY_SYMBOL)
-            slots[len(slots) if unnamed else term] = len(slots)
-            private = private and (unnamed or term not in later)
-    return [*code, machine.END, private]
+            binding = (
+                machine.TRY_STRING if unknown_strings(draft, term + WIDTH, pattern) else machine.LAST_STRING
+            )
+            emit(draft, binding if string else machine.BIND_SYMBOL, new_slot(draft, term))
+            for group in range(groups if rule_at(draft, term).variable else 0):
+                if waiting[group] != NOWHERE:
+                    for later in children(draft.cells, waiting[group] + WIDTH):
+                        private &= not same_variable(draft, term, later)
+    emit(draft, machine.END, private)

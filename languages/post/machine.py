@@ -6,8 +6,7 @@ The code is a count, that many (group, fewest, most) bounds on lengths, then (op
 from hayek.core.kernels.primitives import integers, kernel
 from hayek.core.state import Cells
 from hayek.core.vocabulary import TEXT_LENGTH, TEXT_SYMBOL, Call
-from hayek.languages.rules.machine import fire
-from hayek.languages.rules.rule import MAX_TERMS
+from hayek.languages.rules.machine import MAX_TERMS, fire
 
 (
     BEGIN,  # a group

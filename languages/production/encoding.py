@@ -1,39 +1,64 @@
 """Conditions to code. The test with the fewest unknowns goes first, so that a sense binds what it can."""
 
+from hayek.core.derived.draft import NOWHERE, Draft, end_of, rule_at
+from hayek.core.derived.edits import slot_of
+from hayek.core.kernels.nodes import VALUE, WIDTH, children, tag
+from hayek.core.kernels.primitives import integers, kernel, real_at, routine
 from hayek.languages.production import machine
-from hayek.languages.production.conditions import ANYTHING, Signatures, Test
-from hayek.languages.rules.machine import PHRASE, encode_phrase
-from hayek.languages.rules.rule import Phrase, Term
+from hayek.languages.rules.encoding import emit, emit_phrase, find_slot, new_slot
+from hayek.languages.rules.machine import MAX_TERMS, PHRASE
 
 
-def encode_condition(tests: tuple[Test, ...], signatures: Signatures) -> tuple[list[int], dict[str, int]]:
-    code: list[int] = []
-    slots: dict[str, int] = {}
-    waiting = list(tests)
+@kernel
+def is_anything(draft: Draft, term: int) -> bool:
+    return rule_at(draft, term).tag == tag("anything")
 
-    def unknowns(test: Test) -> int:
-        needed = test.terms[:-1] if test.equal else test.terms
-        return len([term for term in needed if isinstance(term, str) and term not in slots])
 
-    while waiting:
-        test = min(waiting, key=unknowns) if len(waiting) > 1 else waiting[0]
-        waiting.remove(test)
-        if test.terms[-1] == ANYTHING:
-            continue
-        terms: list[Term] = []
-        for term, kind in zip(test.terms, signatures[test.number], strict=True):
-            term = f"*{len(slots)}" if term == ANYTHING else term
-            terms.append(term)
-            given = test.equal and len(terms) == len(test.terms)
-            if isinstance(term, str) and term not in slots and not given:
-                slots[term] = len(slots)
-                code += machine.EACH, slots[term], kind.values[0], kind.values[-1], *[0] * (PHRASE - 2)
-        *arguments, value = terms
-        if isinstance(value, int):
-            code += machine.IS if test.equal else machine.IS_NOT, value
-        elif value in slots:
-            code += machine.SAME if test.equal else machine.NOT_SAME, slots[value]
-        else:
-            code += machine.BIND, slots.setdefault(value, len(slots))
-        code += encode_phrase(Phrase(test.number, tuple(arguments)), slots)
-    return [*code, machine.MATCHED], slots
+@routine
+def is_unknown(draft: Draft, test: int, at: int) -> bool:
+    """Whether a node of a test is a term whose values must be tried. A sense can give its own value."""
+    given = at == end_of(draft, test) - WIDTH and rule_at(draft, at - WIDTH).tag == tag("equal")
+    return (
+        not given
+        and (rule_at(draft, at).variable > 0 or is_anything(draft, at))
+        and find_slot(draft, at) == NOWHERE
+    )
+
+
+@routine
+def encode_condition(draft: Draft, condition: int) -> None:
+    desk, cells, waiting, count = draft.desk[0], draft.cells, integers(MAX_TERMS), 0
+    for tests in children(cells, condition):
+        for test in children(cells, tests):
+            if not is_anything(draft, end_of(draft, test) - WIDTH):
+                waiting[count], count = test, count + 1
+    for _ in range(count):
+        best, fewest = 0, MAX_TERMS
+        for place in range(count):
+            if waiting[place] != NOWHERE:
+                unknowns = 0
+                for at in range(waiting[place], end_of(draft, waiting[place]), WIDTH):
+                    unknowns += is_unknown(draft, waiting[place], at)
+                best, fewest = place if unknowns < fewest else best, min(unknowns, fewest)
+        encode_test(draft, waiting[best])
+        waiting[best] = NOWHERE
+    cells[desk.made], desk.made = machine.MATCHED, desk.made + 1
+
+
+@kernel
+def encode_test(draft: Draft, test: int) -> None:
+    value = end_of(draft, test) - WIDTH
+    for at in range(test, value + 1, WIDTH):
+        if is_unknown(draft, test, at):
+            usual = draft.slots[slot_of(draft, at)]
+            emit(draft, machine.EACH, new_slot(draft, at))
+            emit(draft, usual.low, usual.low + usual.count - 1)
+            draft.desk[0].made += PHRASE - 2
+    equal, slot = rule_at(draft, value - WIDTH).tag == tag("equal"), find_slot(draft, value)
+    if not rule_at(draft, value).variable:
+        emit(draft, machine.IS if equal else machine.IS_NOT, int(real_at(draft.cells, value + VALUE)))
+    elif slot != NOWHERE:
+        emit(draft, machine.SAME if equal else machine.NOT_SAME, slot)
+    else:
+        emit(draft, machine.BIND, new_slot(draft, value))
+    emit_phrase(draft, test + WIDTH)

@@ -1,18 +1,33 @@
 """Rules whose conditions are tests on the world's senses."""
 
-from collections.abc import Iterator, Mapping
-from random import Random
+from attrs import frozen
 
-from hayek.core.vocabulary import Vocabulary
-from hayek.grammars import grammar
-from hayek.languages.production import machine
-from hayek.languages.production.conditions import ANYTHING, Signatures, Test
+from hayek.core.derived.breeding import Step
+from hayek.core.derived.lexing import require_whole
+from hayek.core.derived.options import edit
+from hayek.core.derived.reading import refuse
+from hayek.core.derived.syntax import CONSTANT, MAX_VARIABLES, Node, Rule
+from hayek.core.derived.tables import Lengths
+from hayek.core.errors import HayekError, unknown
+from hayek.core.options import setting
+from hayek.grammars import GRAMMARS
+from hayek.languages.production import edits, machine
 from hayek.languages.production.encoding import encode_condition
-from hayek.languages.production.reading import Reader
-from hayek.languages.production.variation import ProductionOptions, Tester
-from hayek.languages.rules.language import Donor, RuleLanguage
-from hayek.languages.rules.moves import Moves, spliced
-from hayek.languages.rules.rule import Rule
+from hayek.languages.rules.encoding import encoder
+from hayek.languages.rules.language import RuleLanguage, items, with_items
+from hayek.languages.rules.machine import MAX_TERMS
+from hayek.languages.rules.options import RuleOptions
+
+NAMES = ("?x", "?y", "?z", "?u", "?v", "?w", *(f"?x{number}" for number in range(7, MAX_VARIABLES + 1)))
+
+
+@frozen
+class ProductionOptions(RuleOptions):
+    max_tests: int = setting(5, "The most tests in an evolved rule.", low=1, high=MAX_TERMS // 4)
+    variable: float = setting(0.6, "The chance that a random term is a variable.", high=1)
+    dont_care: float = setting(0.1, "The chance that a random argument is `*`.", high=1)
+    negation: float = setting(0.25, "The chance that a random test is `!=`.", high=1)
+    source: float = edit(0.2, "makes a term a variable, and adds a test that gives it its value")
 
 
 class Productions(RuleLanguage):
@@ -22,63 +37,87 @@ class Productions(RuleLanguage):
     Options = ProductionOptions
     options: ProductionOptions
     needs = ("senses",)
-    grammar = grammar("production")
-    kernel = staticmethod(machine.run)
+    grammar = GRAMMARS / "production.lark"
+    variables, unnamed = {"VARIABLE": NAMES}, {"VARIABLE": "anything"}
+    focus = {
+        "condition": 0.2,
+        "rule": 0.7,
+        "moves": 2,
+        "move": 0.4,
+        "relation": 0.5,
+        "rule*": 3,
+        "move*": 0.2,
+    }
+    kernel, encoder = staticmethod(machine.run), encoder(encode_condition)
 
-    def __init__(self, vocabulary: Vocabulary, options: ProductionOptions | None = None) -> None:
-        super().__init__(vocabulary, options)
-        self._signatures = Signatures(vocabulary)
-        self._tester = Tester(vocabulary, self._signatures, self.options)
+    def vet(self, tree: Node) -> None:
+        super().vet(tree)
+        for condition, moves in (rule.children for rule in items(tree)):
+            telling = [test for test in items(condition) if _says_something(test)]
+            bound = {term for test in telling for term in test.walk() if term.name == "VARIABLE"}
+            for term in condition.walk():
+                self._vet_term(term, None, bound | {term})
+            for move in items(moves):
+                for slot, term in zip(move.rule.slots, move.children, strict=True):
+                    self._vet_term(term, slot.usual, bound)
 
-    def transformer(self) -> Reader:
-        return Reader(self.vocabulary, self._signatures)
+    def _vet_term(self, term: Node, usual: range | None, bound: set[Node]) -> None:
+        """`usual` is given for an action's argument."""
+        try:
+            if term.name == CONSTANT:
+                require_whole(term.value, usual)
+            if term.name == "anything" and usual:
+                raise HayekError("an action needs a constant or a variable here, not *")
+            if term.name == "VARIABLE" and term not in bound:
+                raise HayekError(
+                    unknown("variable", self.lexicon.write(term), map(self.lexicon.write, bound))
+                )
+        except HayekError as error:
+            raise refuse(term, str(error)) from None
 
-    def random_rule(self, moves: Moves, rng: Random) -> Rule:
-        return self._tester.random(moves, rng)
+    def lengths(self) -> dict[str, Lengths]:
+        return {**super().lengths(), "test": Lengths([1, 2, 2, 3, 3, 4], self.options.max_tests)}
 
-    def vary_condition(self, rule: Rule, rng: Random, donor: Donor) -> Rule:
-        return self._tester.vary(rule, rng, donor)
+    def weight(self, rule: Rule) -> float:
+        options, named = self.options, 1 - self.options.dont_care
+        weights = {
+            "equal": 1 - options.negation,
+            "unequal": options.negation,
+            "always": 0,
+            "anything": 1 - named,
+        }
+        weights |= {"VARIABLE": named * options.variable, CONSTANT: named * (1 - options.variable)}
+        return weights.get(rule.name, rule.share)
 
-    def tidy(self, rule: Rule) -> Rule:
-        return self._tester.tidy(rule)
+    def tidier(self) -> Step:
+        return edits.tidying(self.rule("always").number)
 
-    def simplify_rule(self, rule: Rule) -> Rule | None:
+    @property
+    def source(self) -> Step:
+        return edits.sourcing(self.syntax.kinds["test"].number)
+
+    def plain_condition(self, condition: Node) -> Node | None:
         """Leaves tests with variables alone: their order decides which values are found first."""
-        settled = [test for test in rule.condition if _is_ground(test)]
-        if any(_contradict(one, other) for one in settled for other in settled):
+        tests = [test for test in items(condition) if _says_something(test)]
+        ground = list(filter(_is_ground, tests))
+        if any(_contradict(one, other) for one in ground for other in ground):
             return None
-        tests = [
-            test
-            for place, test in enumerate(rule.condition)
-            if test.terms[-1] != ANYTHING and not (test in settled and test in rule.condition[:place])
-        ]
-        return Rule(tuple(tests), rule.moves)
+        kept = [test for place, test in enumerate(tests) if not (test in ground and test in tests[:place])]
+        return with_items(condition, *kept) if kept else self.rule("always")()
 
-    def shadows(self, earlier: Rule, later: Rule) -> bool:
-        implied = all(_is_ground(test) and test in later.condition for test in earlier.condition)
-        return implied or earlier.condition == later.condition
-
-    def looser(self, rule: Rule) -> Iterator[Rule]:
-        for place in range(len(rule.condition)):
-            yield self.tidy(Rule(spliced(rule.condition, place, place + 1), rule.moves))
-
-    def format_condition(self, rule: Rule) -> str:
-        return f"if {', '.join(map(self._format_test, rule.condition)) or ANYTHING}"
-
-    def encode_condition(self, rule: Rule) -> tuple[list[int], Mapping[str, int]]:
-        return encode_condition(rule.condition, self._signatures)
-
-    def _format_test(self, test: Test) -> str:
-        *arguments, value = map(self.format_term, self._signatures[test.number], test.terms, strict=True)
-        return " ".join(
-            [self.vocabulary.words[test.number].name, *arguments, "=" if test.equal else "!=", value]
-        )
+    def shadows(self, earlier: Node, later: Node) -> bool:
+        return earlier == later or all(_is_ground(test) and test in items(later) for test in items(earlier))
 
 
-def _is_ground(test: Test) -> bool:
-    return all(isinstance(term, int) for term in test.terms)
+def _says_something(test: Node) -> bool:
+    return test.children[-1].name != "anything"
 
 
-def _contradict(one: Test, other: Test) -> bool:
-    same_reading = (one.number, one.terms[:-1]) == (other.number, other.terms[:-1])
-    return same_reading and one.equal and (one.terms[-1] == other.terms[-1]) != other.equal
+def _is_ground(test: Node) -> bool:
+    return not any(rule.name in ("VARIABLE", "anything") for rule in test.rules())
+
+
+def _contradict(one: Node, other: Node) -> bool:
+    (reading, relation, value), (their_reading, their_relation, their_value) = one.children, other.children
+    opposed = (value == their_value) != (their_relation.name == "equal")
+    return reading == their_reading and relation.name == "equal" and opposed

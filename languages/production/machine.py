@@ -6,8 +6,7 @@ An instruction is an operation, an operand, and then a phrase, or for EACH the l
 from hayek.core.kernels.primitives import integers, kernel
 from hayek.core.state import Cells
 from hayek.core.vocabulary import Call
-from hayek.languages.rules.machine import PHRASE, fire, say
-from hayek.languages.rules.rule import MAX_TERMS
+from hayek.languages.rules.machine import MAX_TERMS, PHRASE, fire, say
 
 IS, IS_NOT, SAME, NOT_SAME, BIND, EACH, MATCHED = range(7)
 INSTRUCTION = 2 + PHRASE

@@ -8,18 +8,19 @@ condition, and its moves. A phrase is a word's number, a bit for each argument t
 three arguments.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from hayek.core.kernels.primitives import integers, kernel
 from hayek.core.language import ABSTAIN
 from hayek.core.state import LIMIT, RUNNING, SIZE, STATUS, Cells
 from hayek.core.vocabulary import MAX_ARGUMENTS, Call
-from hayek.languages.rules.rule import MAX_TERMS, Phrase
 
 #: `match(call, code, start, state, values, patience) -> (matched, steps)` leaves its variables in `values`.
 Match = Callable[[Call, Cells, int, Cells, Cells, int], tuple[bool, int]]
 
 PHRASE = 2 + MAX_ARGUMENTS
+MAX_TERMS = 128  # in one condition. Kernels size their scratch memory by it
+MAX_STEPS = 300_000_000  # in one plan: about a second
 
 
 @kernel
@@ -29,6 +30,8 @@ def fire(match: Match, call: Call, code: Cells, start: int, state: Cells) -> tup
     while code[rule]:
         matched, cost = match(call, code, rule + 2, state, values, patience)
         steps += cost
+        if steps > MAX_STEPS:
+            return ABSTAIN, steps
         first = rule + 2 + code[rule + 1]
         if not (matched and say(call, code, first, state, values)):
             rule += code[rule]
@@ -54,11 +57,3 @@ def say(call: Call, code: Cells, at: int, state: Cells, values: Cells) -> int:
         values[b] if variables & 2 else b,
         values[c] if variables & 4 else c,
     )
-
-
-def encode_phrase(phrase: Phrase, slots: Mapping[str, int]) -> list[int]:
-    words = [phrase.number, 0, *[0] * MAX_ARGUMENTS]
-    for place, term in enumerate(phrase.terms):
-        words[1] |= isinstance(term, str) << place
-        words[2 + place] = slots[term] if isinstance(term, str) else term
-    return words

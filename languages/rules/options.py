@@ -2,27 +2,22 @@
 
 from attrs import frozen
 
+from hayek.core.derived.options import ListOptions, defaults
 from hayek.core.options import Value, setting
-from hayek.languages.rules.rule import MAX_MOVES, MAX_RULES
+
+WEIGHTS = {"regrow": 0.25, "graft": 0.1, "insert": 0.13, "delete": 0.12, "splice": 0.12, "link": 0.07}
 
 
-@frozen
-class RuleOptions:
-    max_rules: int = setting(4, "The most rules in an evolved agent.", low=1, high=MAX_RULES)
-    max_moves: int = setting(3, "The most actions in an evolved rule.", low=1, high=MAX_MOVES)
+@frozen(field_transformer=defaults(**WEIGHTS, invert=0.15, mutate_again=0.75))
+class RuleOptions(ListOptions):
+    max_rules: int = setting(4, "The most rules in an evolved agent.", low=1, high=100)
+    max_moves: int = setting(3, "The most actions in an evolved rule.", low=1, high=100)
     max_firings: int = setting(
         0,
         "The most rules that an agent fires in one plan; 0 means until none applies.",
         high=10**6,
         decisive=True,
     )
-    borrow_moves: float = setting(
-        0.7, "The chance that new actions are patterned on another agent's.", high=1
-    )
-    invert: float = setting(
-        0.2, "The share of changes to a rule that use the world's inverses, if it has any.", high=1
-    )
-    mutate_again: float = setting(0.75, "The chance of a further mutation after each one.", high=0.95)
 
 
 SUITS: dict[str, Value] = {

@@ -1,137 +1,112 @@
-"""Builds nodes in their simplest form, given arguments that already are."""
+"""A tree's simplest form: constants are worked out, and dead code goes."""
 
 import math
-import operator
-from collections.abc import Callable
+from functools import lru_cache
 
-from hayek.languages.sexpr.tree import (
-    DO,
-    FALSE,
-    FREE_H,
-    IMPURE,
-    NOT,
-    REAL,
-    TRUE,
-    TRUTH,
-    Node,
-    Operator,
-    is_constant,
-    real,
-)
+from hayek.core.derived.syntax import CONSTANT, MOVE, Kind, Node
+from hayek.core.vocabulary import Action
+from hayek.languages.sexpr import meanings
 
-Args = tuple[Node, ...]
-
-ZERO = real(0)
+PURE = ("add", "subtract", "multiply", "divide", "equal", "less", "greater", "negation")
+REMEMBERED = 2**14  # subtrees: a child shares most of its parent's
 
 
-def flatten(op: Operator, args: Args) -> Node:
-    """Builds a node as it is, except that sequences inside a sequence are spliced in."""
-    if op is not DO:
-        return Node(op, args)
-    steps: list[Node] = []
-    for arg in args:
-        if arg.op is DO:
-            steps += arg.args
-        else:
-            steps.append(arg)
-    return steps[0] if len(steps) == 1 else Node(DO, tuple(steps))
+def make(kind: Kind, name: str, *children: Node, value: float | None = None) -> Node:
+    return next(rule for rule in kind.rules if rule.name == name)(*children, value=value)
 
 
-def fold(op: Operator, args: Args) -> Node:
-    rule = _RULES.get(op.name)
-    return (rule and rule(op, args)) or Node(op, args)
+def constant(kind: Kind, value: float) -> Node:
+    return make(kind, CONSTANT, value=value)
 
 
-def fold_tree(node: Node) -> Node:
-    return fold(node.op, tuple(map(fold_tree, node.args))) if node.args else node
+def value_of(node: Node) -> float | None:
+    return node.value if node.name == CONSTANT else None
 
 
-def without_free_h(node: Node) -> Node:
-    """Outside every loop, h is 0."""
-    if not node.holds & FREE_H:
-        return node
-    return fold(node.op, tuple(map(without_free_h, node.args))) if node.args else ZERO
+def predictable(*nodes: Node) -> bool:
+    """Dropping an action would show, and dropping a throw of the dice would shift the later ones."""
+    return not any(rule.name in (MOVE, "either") for node in nodes for rule in node.rules())
 
 
-def _sequence(op: Operator, args: Args) -> Node:
-    node = flatten(op, args)
-    if node.op is DO:
-        for place, step in enumerate(node.args[:-1]):
-            if step.op.final and _predictable(*node.args[place + 1 :]):
-                return flatten(op, node.args[: place + 1])
+def fold_tree(node: Node, looping: bool = False) -> Node:
+    return _fold_tree(node.rule, node, looping) if node.size > 1 or node.name == "turn" else node
+
+
+@lru_cache(REMEMBERED)
+def _fold_tree(_: object, node: Node, looping: bool) -> Node:
+    """The rule is part of the key, since the same bytes are another tree in another world."""
+    if node.name == "turn":
+        return node if looping else constant(node.kind, 0)
+    return fold(node.rebuilt(*(fold_tree(child, looping or node.name == "count") for child in node.children)))
+
+
+def fold(node: Node) -> Node:
+    """Given children that are already folded."""
+    values = [value_of(child) for child in node.children]
+    if node.name in PURE and None not in values:
+        result = float(getattr(meanings, node.name)(*(lambda value=value: value for value in values)))
+        return constant(node.kind, result) if math.isfinite(result) else node
+    match node:
+        case Node("LIST", steps):
+            return _flattened(node, steps)
+        case Node("sequence", [Node(_, [step])]):
+            return step
+        case Node("add" | "subtract" | "multiply" | "divide"):
+            return _arithmetic(node, *values) or node
+        case Node("equal" | "less" | "greater", [left, right]) if left == right and predictable(left):
+            return constant(node.kind, node.name == "equal")
+        case Node("both" | "one_of", [left, right]):
+            return _connective(left, right, deciding=node.name == "one_of") or node
+        case Node("negation", [Node("negation", [test])]):
+            return test
+        case Node("count") if values[0] == 0:
+            return constant(node.kind, 0)
+        case Node("when" | "branch", [test, then, *rest]):
+            return _branch(node, test, then, rest[0] if rest else _nothing(node.kind))
     return node
 
 
-def _divide(a: float, b: float) -> float:
-    return a / b if b else 0.0
+def _nothing(kind: Kind) -> Node:
+    (rule,) = (rule for rule in kind.rules if rule.name == "sequence")
+    return rule(rule.slots[0].kind.rules[0]())
 
 
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": _divide}
-_COMPARISONS = {"=": operator.eq, "<": operator.lt, ">": operator.gt}
+def _flattened(node: Node, steps: tuple[Node, ...]) -> Node:
+    flat: list[Node] = []
+    for step in steps:
+        flat += step.children[0].children if step.name == "sequence" else [step]
+    for place, step in enumerate(flat):
+        final = isinstance(step.rule.word, Action) and step.rule.word.final
+        if final and not any(rule.name == "either" for later in flat[place:] for rule in later.rules()):
+            return node.rebuilt(*flat[: place + 1])
+    return node.rebuilt(*flat)
 
 
-def _arithmetic(op: Operator, args: Args) -> Node | None:
-    left, right = args
-    a, b = (arg.value if arg.op is REAL else None for arg in args)
-    if a is not None and b is not None:
-        value = _ARITHMETIC[op.name](a, b)
-        return real(value) if math.isfinite(value) else None
-    neutral = 0 if op.name in "+-" else 1
-    if b == neutral:
+def _arithmetic(node: Node, a: float | None, b: float | None) -> Node | None:
+    (left, right), scales = node.children, node.name in ("multiply", "divide")
+    if b == scales:
         return left
-    if a == neutral and op.name in "+*":
+    if a == scales and node.name in ("add", "multiply"):
         return right
-    vanishes = (op.name in "*/" and 0 in (a, b)) or (op.name == "-" and left == right)
-    return ZERO if vanishes and _predictable(left, right) else None
+    vanishes = (scales and 0 in (a, b)) or (node.name == "subtract" and left == right)
+    return constant(node.kind, 0) if vanishes and predictable(node) else None
 
 
-def _comparison(op: Operator, args: Args) -> Node | None:
-    left, right = args
-    if is_constant(left) and is_constant(right):
-        return TRUE if _COMPARISONS[op.name](left.value, right.value) else FALSE
-    if left == right and _predictable(left):
-        return TRUE if op.name == "=" else FALSE
-    return None
-
-
-def _connective(op: Operator, args: Args) -> Node | None:
-    left, right = args
-    deciding = op.name == "or"
-    if left.op is TRUTH:
+def _connective(left: Node, right: Node, deciding: bool) -> Node | None:
+    if left.name == CONSTANT:
         return left if left.value == deciding else right
-    if right.op is TRUTH and right.value != deciding:
+    if value_of(right) == (not deciding):
         return left
-    return right if (right.op is TRUTH or left == right) and _predictable(left) else None
+    return right if (right.name == CONSTANT or left == right) and predictable(left) else None
 
 
-def _negation(op: Operator, args: Args) -> Node | None:
-    (test,) = args
-    if test.op is TRUTH:
-        return FALSE if test.value else TRUE
-    return test.args[0] if test.op is NOT else None
-
-
-def _branch(op: Operator, args: Args) -> Node | None:
-    test, then, otherwise = args
-    if test.op is TRUTH:
+def _branch(node: Node, test: Node, then: Node, otherwise: Node) -> Node:
+    if test.name == CONSTANT:
         return then if test.value else otherwise
-    if then == otherwise and _predictable(test):
+    if then == otherwise and predictable(test):
         return then
-    return Node(op, (test.args[0], otherwise, then)) if test.op is NOT else None
-
-
-def _predictable(*nodes: Node) -> bool:
-    """Dropping an action would show, and dropping a throw of the dice would shift the later ones."""
-    return not any(node.holds & IMPURE for node in nodes)
-
-
-_RULES: dict[str, Callable[[Operator, Args], Node | None]] = {
-    "do": _sequence,
-    **dict.fromkeys(_ARITHMETIC, _arithmetic),
-    **dict.fromkeys(_COMPARISONS, _comparison),
-    "and": _connective,
-    "or": _connective,
-    "not": _negation,
-    "if": _branch,
-    "for": lambda op, args: ZERO if args[0] == FALSE else None,
-}
+    if test.name == "negation":
+        return _branch(node, test.children[0], otherwise, then)
+    if otherwise.name == "sequence" and otherwise.size == 2:
+        return make(node.kind, "when", test, then)
+    return make(node.kind, "branch", test, then, otherwise)

@@ -9,7 +9,7 @@ from hayek.core.errors import HayekError
 from hayek.core.language import Notation
 from hayek.core.syntax import mistake
 from hayek.core.vocabulary import Vocabulary
-from hayek.grammars import grammar
+from hayek.grammars import GRAMMARS
 from hayek.learners.parenting.memories import Memories
 from hayek.learners.rows import RowReader, labelled
 
@@ -27,7 +27,7 @@ class Heritage(NamedTuple):
 
 class Tables(Notation[Heritage]):
     name = "tables"
-    grammar = grammar("rows")
+    grammar = GRAMMARS / "rows.lark"
     needs = ("senses",)
 
     def __init__(self, vocabulary: Vocabulary, options: Any = None) -> None:

@@ -12,7 +12,7 @@ from hayek.core.curriculum import EVEN_SIZES
 from hayek.core.errors import HayekError
 from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import kernel
-from hayek.core.language import Language, Run
+from hayek.core.language import Language, Run, linked
 from hayek.core.learner import WORK_PER_BIRTH, Policy, Setup
 from hayek.core.market.books import NOBODY
 from hayek.core.market.engine import Body, finish
@@ -160,5 +160,6 @@ def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> B
     def senses(number: int, state: Cells, a: int, b: int, c: int) -> int:
         return 0 if 0 <= number < actions else call(number, state, a, b, c)
 
+    run = linked(run, senses)
     evaluate = kernel(lambda _, slate: greatest(run, senses, slate))
     return kernel(lambda slate, dice: episode(call, tick, evaluate, slate, dice))

@@ -8,7 +8,7 @@ from lark import Token
 from hayek.core.language import Notation
 from hayek.core.syntax import mistake
 from hayek.core.vocabulary import Number, Use, Vocabulary
-from hayek.grammars import grammar
+from hayek.grammars import GRAMMARS
 from hayek.learners.rows import RowReader, labelled
 
 Weights = tuple[tuple[float, ...], ...]
@@ -23,7 +23,7 @@ def inputs_of(reading: Use) -> list[str]:
 
 class Network(Notation[Weights]):
     name = "network"
-    grammar = grammar("rows")
+    grammar = GRAMMARS / "rows.lark"
     needs = ("senses",)
 
     def __init__(self, vocabulary: Vocabulary, options: Any = None) -> None:

@@ -20,7 +20,9 @@ class Guarded:
     def __init__(self, name: str, cells: Any, writable: Container[int] = ()) -> None:
         self._name, self._cells, self._writable = name, cells, writable
 
-    def __getitem__(self, index: int) -> int:
+    def __getitem__(self, index: int) -> Any:
+        if isinstance(index, slice):
+            return Guarded(self._name, memoryview(self._cells)[index])
         if not 0 <= index < len(self._cells):
             raise Unsafe(f"it reads {self._name}[{index}], but there are {len(self._cells)} cells")
         value: int = self._cells[index]

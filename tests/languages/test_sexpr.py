@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from samples import bench, evolved, faults, outcome
 
 import hayek
-from hayek.languages.sexpr import tree
+from hayek.core.derived import syntax as tree
 from hayek.languages.sexpr.language import SExpressions
 from hayek.plugins.checks.bench import Bench
 

@@ -81,10 +81,12 @@ class RushHour(World):
         "fertility": 0.1,
         "max_nodes": 100,
         "action_share": 0.95,
-        "swap_tree": 0.05,
-        "tilt": 0.5,
-        "invert": 0.8,
-        "splice": 0,
+        "edits.swap_tree": 0.1,
+        "edits.tilt": 0.7,
+        "edits.invert": 3,
+        "edits.splice": 0,
+        "post.invert": 1.2,
+        "production.invert": 1.2,
         "max_firings": 12,
     }
     caveat = (

@@ -1,0 +1,94 @@
+"""A tree as text that reads back: on one line if it fits, and otherwise with its parts lined up."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from hayek.core.derived.lexing import Lexicon
+from hayek.core.derived.syntax import BLANK, CHILD, OWN, Kind, Node, Rule
+
+OPENERS, CLOSERS = "([{", ")]},;:"
+REMEMBERED = 4096  # subtrees: relatives share most of theirs
+
+
+class Printer:
+    def __init__(self, lexicon: Lexicon, width: int) -> None:
+        self._lexicon, self._width = lexicon, width
+        self._flat = lru_cache(REMEMBERED)(self._flatten)
+
+    def __call__(self, node: Node, column: int = 0) -> str:
+        """As it stands from `column` on. Further lines come with their indent."""
+        flat = self._flat(node)
+        if ("\n" not in flat and column + len(flat) <= self._width) or not node.children:
+            return flat
+        pieces, lines, margin = list(self._pieces(node)), [" " * column], None
+        hinted = any(piece == "\n" for piece in pieces)
+        for before, piece in zip([None, *pieces], pieces, strict=False):
+            if piece == "\n":
+                lines.append(" " * column)
+                margin = None
+                continue
+            text = self._flat(piece) if isinstance(piece, Node) else piece
+            line = _joined(lines[-1], text)
+            if margin is not None and _breaks(
+                node, before, piece, hinted, len(line) > self._width or "\n" in text
+            ):
+                lines.append(" " * margin)
+                line = lines[-1] + text
+            if isinstance(piece, Node):
+                start = len(line) - len(text)
+                margin = start if margin is None else margin
+                lines[-1:] = (line[:start] + self(piece, start)).split("\n")
+            else:
+                lines[-1] = line
+        return "\n".join(lines)[column:]
+
+    def _flatten(self, node: Node) -> str:
+        text = ""
+        for piece in self._pieces(node):
+            text = _joined(text, self._flat(piece) if isinstance(piece, Node) else piece)
+        return text
+
+    def _pieces(self, node: Node) -> Iterator[Node | str]:
+        if repeat := node.rule.repeat:
+            for place, item in enumerate(node.children):
+                yield from repeat.separator if place else ()
+                yield item
+            return
+        children, spellings = iter(node.children), node.rule.spellings
+        for text in spellings[-1] if len(spellings) > 1 and _vague(node) else spellings[0]:
+            yield next(children) if text == CHILD else self._lexicon.write(node) if text == OWN else text
+
+
+def _joined(left: str, right: str) -> str:
+    tight = not left.strip() or not right or left[-1] in f"{OPENERS}\n" or right[0] in f"{CLOSERS}\n"
+    return left + right if tight else f"{left} {right}"
+
+
+def _breaks(node: Node, before: Node | str | None, piece: Node | str, hinted: bool, too_long: bool) -> bool:
+    """A list fills its lines, as does a rule with line breaks of its own. Any other gets a line a part."""
+    if isinstance(piece, str):
+        return piece[0] not in CLOSERS and not (node.rule.repeat or hinted)
+    after_word = isinstance(before, str) and before[0] not in CLOSERS
+    return not after_word and (too_long or not (node.rule.repeat or hinted))
+
+
+def _vague(node: Node) -> bool:
+    """Whether its children leave its type open. The last spelling of such a rule names the type."""
+    return (
+        sum(_fits(twin, node) for twin in node.kind.rules if twin.spellings[0] == node.rule.spellings[0]) > 1
+    )
+
+
+def _fits(rule: Rule, node: Node) -> bool:
+    return all(map(_could_be, (slot.kind for slot in rule.slots), node.children, strict=False))
+
+
+def _could_be(kind: Kind, node: Node) -> bool:
+    own = node.rule
+    if kind is own.kind or kind.symbol != own.kind.symbol:
+        return kind is own.kind
+    twins = [rule for rule in kind.rules if rule.spellings[0] == own.spellings[0] and rule.name == own.name]
+    if own.holds_value and own.name != BLANK:
+        name = own.values.write(int(node.value)) if own.values else None
+        return any(name in getattr(twin.values, "names", ()) for twin in twins)
+    return any(_fits(twin, node) for twin in twins)

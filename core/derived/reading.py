@@ -1,0 +1,339 @@
+"""Text to a tree. Lark finds its shape; the types are then settled from the leaves up."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cache, partial
+from itertools import product
+from typing import Any, NamedTuple
+
+from lark import GrammarError, Lark, UnexpectedToken
+from lark.lexer import Lexer
+
+from hayek.core.derived.lexing import BLANKS, Lexicon, Token
+from hayek.core.derived.source import Source
+from hayek.core.derived.syntax import (
+    BLANK,
+    CHILD,
+    CONSTANT,
+    CREATOR,
+    MAX_DEPTH,
+    MAX_NODES,
+    OWN,
+    Kind,
+    Node,
+    Rule,
+    Syntax,
+)
+from hayek.core.errors import Fault, HayekError, TextError, quoted, unknown
+
+END = "$END"
+
+
+class Refusal(HayekError):
+    """A mistake at one place of a program's text."""
+
+    def __init__(self, offset: int, cause: str) -> None:
+        super().__init__(cause)
+        self.offset = offset
+
+
+def refuse(node: Node, cause: str) -> Refusal:
+    """The error for a language's `vet` to raise about one node."""
+    return Refusal(node.offset, cause)
+
+
+class Phrase(NamedTuple):
+    """A stretch of text, as a node of each kind that it could be; None after a mistake in it."""
+
+    nodes: dict[Kind, Node] | None
+    offset: int
+    depth: int = 0
+    #: If it is a constant.
+    text: str = ""
+
+
+class Reader:
+    """Reads programs of the kind `root`."""
+
+    def __init__(self, source: Source, syntax: Syntax, lexicon: Lexicon, root: Kind) -> None:
+        self._lexicon, self._root, self._syntax = lexicon, root, syntax
+        self._symbols: dict[str, str] = {}
+        #: By what Lark sees, the rules that are spelled so.
+        self._shapes: dict[tuple[str, ...], list[Rule]] = {}
+        for rule in _reachable(root, blanks=root.name == CREATOR):
+            for shape in self._shapes_of(rule):
+                self._shapes.setdefault((self._symbol(rule.kind), *shape), []).append(rule)
+        self._values = cache(self._read_values)
+        self._refusals: list[Refusal] = []
+        self._scanners: dict[int, re.Pattern[str]] = {}  # by the parser's state
+        self._lark = self._build(source)
+
+    def _symbol(self, kind: Kind) -> str:
+        return self._symbols.setdefault(kind.symbol, f"s{len(self._symbols)}")
+
+    def _shapes_of(self, rule: Rule) -> Iterator[tuple[str, ...]]:
+        lexicon = self._lexicon
+        for spelling in rule.spellings:
+            symbols = (self._symbol(slot.kind) for slot in rule.slots)
+            yield from product(
+                *(
+                    [next(symbols)]
+                    if text == CHILD
+                    else lexicon.of_value(rule)
+                    if text == OWN
+                    else [lexicon.of_string(text)]
+                    for text in spelling
+                    if not lexicon.printed_only(text)
+                )
+            )
+
+    def _build(self, source: Source) -> Lark:
+        productions: dict[str, list[str]] = {}
+        actions: dict[str, Callable[[list[Any]], Any]] = {"first": list, "more": _more}
+        for number, ((symbol, *shape), rules) in enumerate(self._shapes.items()):
+            action, repeat = f"r{number}", rules[0].repeat
+            actions[action] = partial(
+                self._list if repeat else self._value if rules[0].holds_value else self._node, rules
+            )
+            if repeat:
+                gaps = [
+                    self._lexicon.of_string(text)
+                    for text in repeat.separator
+                    if not self._lexicon.printed_only(text)
+                ]
+                productions[f"{symbol}_items"] = [f"{shape[0]} -> first"]
+                productions[f"{symbol}_items"] += [f"{symbol}_items {' '.join(gaps)} {shape[0]} -> more"] * (
+                    repeat.most > 1
+                )
+                productions[symbol] = [
+                    f"{symbol}_items -> {action}",
+                    *[f"-> {action}"] * (repeat.fewest == 0),
+                ]
+            else:
+                productions.setdefault(symbol, []).append(f"{' '.join(shape)} -> {action}")
+        lines = [f"{symbol}: {'\n | '.join(own)}" for symbol, own in productions.items()]
+        lines += [f"%declare NOTHING {' '.join(self._lexicon.terminals)}"]
+        lines += [f"{symbol}: NOTHING" for symbol in self._symbols.values() if symbol not in productions]
+        try:
+            return Lark(
+                "\n".join(lines),
+                parser="lalr",
+                lexer=_NoLexer,
+                strict=True,
+                start=self._symbol(self._root),
+                transformer=type("Actions", (), actions),
+            )
+        except GrammarError as error:
+            raise self._ambiguity(source, str(error)) from None
+
+    def _ambiguity(self, source: Source, complaint: str) -> TextError:
+        named = re.findall(r"<(s\d+)\w* : (.*?)>", complaint)
+        rules = [self._shapes.get((symbol, *shape.split())) for symbol, shape in named]
+        rules += [own for symbol, _ in named for shape, own in self._shapes.items() if shape[0] == symbol]
+        place = next((own[0].place for own in rules if own and own[0].place), None)
+        terminal = re.search(r"T\d+", complaint.split("\n")[0])
+        ahead = f" before {self._lexicon.terminals[terminal[0]][2]}" if terminal else ""
+        return source.mistake(
+            place,
+            f"a program could be read in two ways{ahead}; add a bracket or a keyword, "
+            "or rename one that is also a word of this world",
+        )
+
+    # Reading
+
+    def __call__(self, text: str, vet: Callable[[Node], None]) -> Node:
+        refusals = self._refusals = list[Refusal]()
+        tree = None
+        try:
+            phrase = self._parse(text)
+            if tree := self._as(self._root, phrase):
+                if tree.size > MAX_NODES:
+                    raise Refusal(tree.offset, f"a program may have {MAX_NODES:,} nodes at most")
+                vet(tree)
+        except Refusal as refusal:
+            refusals.append(refusal)
+        if refusals or not tree:
+            raise TextError({_fault(text, refusal) for refusal in refusals}, text)
+        return tree
+
+    def _parse(self, text: str) -> Phrase:
+        parser: Any = self._lark.parse_interactive("")
+        state, at, scanners = parser.parser_state, 0, self._scanners
+        while True:
+            if (position := state.position) not in scanners:
+                scanners[position] = self._lexicon.scanner(frozenset(parser.choices()))
+            if found := scanners[position].match(text, at):
+                name = found.lastgroup or ""
+                token = Token(name, found[name], found.start(name))
+            else:
+                token = self._unexpected(parser, text, at)
+            try:
+                phrase = state.feed_token(token, token.type == END)
+            except UnexpectedToken:
+                raise self._misplaced(parser, token) from None
+            if token.type == END:
+                return phrase  # type: ignore[no-any-return]
+            at = token.offset + len(token.text)
+
+    def _unexpected(self, parser: Any, text: str, at: int) -> Token:
+        """The end; or a misspelt keyword, which is put right so that later mistakes are found too."""
+        start = self._lexicon.gap.match(text, at).end()  # type: ignore[union-attr]
+        if not (found := self._lexicon.any_word.match(text, start)):
+            return Token(END, "", at)
+        token, keywords = Token("", found[0], start), self._keywords(parser)
+        if not (close := get_close_matches(token.text[:100].lower(), keywords, n=1)):
+            raise self._misplaced(parser, token)
+        self._refusals.append(Refusal(start, unknown("word", token.text, keywords)))
+        return token._replace(type=keywords[close[0]])
+
+    def _keywords(self, parser: Any) -> dict[str, str]:
+        labels = {self._lexicon.terminals[name][2]: name for name in _accepted(parser) if name != END}
+        return {label[1:-1].lower(): name for label, name in labels.items() if re.match(r"'\w", label)}
+
+    def _misplaced(self, parser: Any, token: Token) -> Refusal:
+        if token.text in BLANKS and self._syntax.own_creators and self._root.name != CREATOR:
+            return Refusal(
+                token.offset, f"{token.text} may stand alone only inside (create ...) or (modify ...)"
+            )
+        labels = (
+            self._lexicon.terminals[name][2] if name != END else "nothing more" for name in _accepted(parser)
+        )
+        wanted = " or ".join(sorted(set(labels))[:40])
+        found = "ends too soon" if token.type == END else f"unexpected {quoted(token.text)}"
+        return Refusal(token.offset, f"{found}; {self._arity(parser)}expected {wanted}")
+
+    def _arity(self, parser: Any) -> str:
+        """What the world's word that is being read takes, if one is."""
+        stack = parser.parser_state.value_stack
+        last = next(
+            (entry for entry in reversed(stack) if isinstance(entry, Token) and entry.text[0].isalpha()), None
+        )
+        if last and (word := self._syntax.vocabulary.named.get(last.text.lower())):
+            return f"{word.name} takes {len(word.takes)} argument{'s' * (len(word.takes) != 1)}; "
+        return ""
+
+    # What each of Lark's rules builds
+
+    def _value(self, rules: list[Rule], tokens: list[Token]) -> Phrase:
+        spelling = [text for text in rules[0].spellings[0] if not self._lexicon.printed_only(text)]
+        token = tokens[spelling.index(OWN)] if len(tokens) == len(spelling) else tokens[0]
+        nodes = {}
+        for rule, code in self._values(tuple(rules), token.text):
+            nodes[rule.kind] = node = Node(rule, code, ())
+            node.offset = token.offset
+        return Phrase(nodes, token.offset, 1, token.text if rules[0].name == CONSTANT else "")
+
+    def _read_values(self, rules: tuple[Rule, ...], text: str) -> list[tuple[Rule, bytes]]:
+        found = []
+        for rule in rules:
+            with suppress(HayekError):
+                found.append((rule, rule(value=self._lexicon.read(rule, text)).code))
+        return found
+
+    def _list(self, rules: list[Rule], parts: list[Any]) -> Phrase:
+        items = parts[0] if parts else []
+        return self._node(rules, items)
+
+    def _node(self, rules: list[Rule], parts: list[Any]) -> Phrase:
+        children = [part for part in parts if type(part) is Phrase]
+        offset = next((part.offset for part in parts if part.offset >= 0), -1)
+        depth = max([child.depth for child in children], default=0) + (not rules[0].repeat)
+        if depth > MAX_DEPTH + 1:
+            raise Refusal(offset, f"nested more than {MAX_DEPTH} deep")
+        nodes: dict[Kind, Node] = {}
+        fitting = [rule for rule in rules if not any(_misfits(rule, children))]
+        if len(fitting) == len(rules) > 1 and rules[0].name == "modify" and all(c.nodes for c in children):
+            self._refusals.append(Refusal(offset, "say what type the pattern has, as in (modify:number ...)"))
+        for rule in fitting:
+            if rule.kind not in nodes and all(child.nodes is not None for child in children):
+                pairs = zip(_kinds(rule, children), children, strict=True)
+                nodes[rule.kind] = node = rule(*[child.nodes[kind] for kind, child in pairs])  # type: ignore[index]
+                node.offset = offset
+        if not fitting:
+            self._explain(min(rules, key=lambda rule: _misfits(rule, children)), children, offset)
+        return Phrase(nodes or None, offset, depth)
+
+    def _explain(self, rule: Rule, children: list[Phrase], offset: int) -> None:
+        for kind, child in zip(_kinds(rule, children), children, strict=True):
+            self._as(kind, child)
+        if rule.repeat and not rule.repeat.fewest <= len(children) <= rule.repeat.most:
+            fewest, most, _ = rule.repeat
+            limit = f"{most} {{}}s at most" if len(children) > most else f"at least {fewest} {{}}s"
+            cause = f"there may be {limit.format(rule.slots[0].kind.label)} here, not {len(children)}"
+            self._refusals.append(Refusal(children[most].offset if len(children) > most else offset, cause))
+
+    def _as(self, kind: Kind, phrase: Phrase) -> Node | None:
+        """The phrase as that kind, or else None and the reason."""
+        if phrase.nodes is None or kind in phrase.nodes:
+            return (phrase.nodes and phrase.nodes[kind]) or None
+        if (own := kind.rules[0] if kind.rules else None) and own.repeat:
+            items = next(iter(phrase.nodes.values())).children
+            self._explain(own, [Phrase({item.kind: item}, item.offset) for item in items], phrase.offset)
+            return None
+        cause = f"expected {_a(kind.label)} here"
+        if phrase.nodes:
+            cause += f", but this is {_a(next(iter(phrase.nodes)).label)}"
+        words = [rule.keyword for rule in kind.rules if rule.keyword != CHILD]
+        constant = kind.rule(CONSTANT) if phrase.text else None
+        if not phrase.nodes and get_close_matches(phrase.text[:100].lower(), words, n=1):
+            cause = unknown("word", phrase.text, words)
+        elif constant and (constant.values or not phrase.nodes):
+            try:
+                self._lexicon.read(constant, phrase.text)
+            except HayekError as error:
+                cause = str(error)
+        self._refusals.append(Refusal(phrase.offset, cause))
+        return None
+
+
+class _NoLexer(Lexer):
+    """`Reader` feeds Lark its tokens."""
+
+    def __init__(self, _: object) -> None: ...
+
+    def lex(self, *_: Any) -> Iterator[Any]:
+        return iter(())
+
+
+def _reachable(root: Kind, blanks: bool) -> Iterator[Rule]:
+    kinds = [root]
+    for kind in kinds:
+        for rule in kind.rules:
+            if rule.visible and (blanks or rule.name != BLANK):
+                kinds += [
+                    each for each in dict.fromkeys(slot.kind for slot in rule.slots) if each not in kinds
+                ]
+                yield rule
+
+
+def _more(parts: list[Any]) -> list[Phrase]:
+    items: list[Phrase] = parts[0]
+    items.append(parts[-1])
+    return items
+
+
+def _kinds(rule: Rule, children: Sequence[object]) -> list[Kind]:
+    return [slot.kind for slot in rule.slots] * (len(children) if rule.repeat else 1)
+
+
+def _misfits(rule: Rule, children: list[Phrase]) -> list[bool]:
+    """For each child, and then for a list's length, whether it is wrong."""
+    pairs = zip(_kinds(rule, children), children, strict=True)
+    wrong = [child.nodes is not None and kind not in child.nodes for kind, child in pairs]
+    return [*wrong, bool(rule.repeat and not rule.repeat.fewest <= len(children) <= rule.repeat.most)]
+
+
+def _accepted(parser: Any) -> set[str]:
+    """The terminals that may come next. Lark's own `accepts` would build the phrases that they complete."""
+    return {name for name in parser.choices() if name == END or re.fullmatch(r"T\d+", name)}
+
+
+def _fault(text: str, refusal: Refusal) -> Fault:
+    above = text[: max(0, refusal.offset)].split("\n")
+    return Fault(len(above), len(above[-1]) + 1, str(refusal))
+
+
+def _a(name: str) -> str:
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"

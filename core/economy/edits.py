@@ -1,0 +1,56 @@
+"""How many children each edit has made, and how many of them survived their first win."""
+
+from collections import Counter
+from typing import Any
+
+from hayek.core.market.books import Account
+from hayek.core.market.market import Market
+
+#: Marks a child on trial, whatever made it. The bits below are its language's edits.
+ON_TRIAL = 1 << 62
+OUTCOMES = ("children", "survivors")
+
+
+class EditCounts:
+    """Since the last report. A child of several edits counts for each."""
+
+    def __init__(self, market: Market) -> None:
+        self._market = market
+        self._counts: Counter[tuple[int, int, int]] = Counter()  # by language, edits and outcome
+
+    def born(self, child: Account, edits: int) -> None:
+        child.edits = edits | ON_TRIAL
+        self._counts[child.language, edits, 0] += 1
+
+    def mature(self) -> None:
+        """After settlement: the newborns that won and still live have passed their trial."""
+        market = self._market
+        for slot in dict.fromkeys(market.tables.arrays.buyers[: market.floor.auctions].tolist()):
+            agent = market.tables.books.accounts[slot]
+            if agent.id and agent.edits:
+                self._counts[agent.language, agent.edits - ON_TRIAL, 1] += 1
+                agent.edits = 0
+                market.rewrite(slot, market.languages[agent.language].matured(market.programs[slot]))
+
+    def report(self) -> dict[str, int]:
+        report: Counter[str] = Counter()
+        for (number, edits, outcome), count in self._counts.items():
+            language = self._market.languages[number]
+            for name in (name for bit, name in enumerate(language.edits) if edits >> bit & 1):
+                report.update({f"{language.name}_{name}_{each}": 0 for each in OUTCOMES})
+                report[f"{language.name}_{name}_{OUTCOMES[outcome]}"] += count
+        self._counts.clear()
+        return dict(sorted(report.items()))
+
+    def memory(self) -> dict[str, Any]:
+        young = [[agent.id, agent.edits] for agent in self._market.accounts() if agent.edits]
+        return {
+            "young": sorted(young),
+            "counts": sorted([*key, count] for key, count in self._counts.items()),
+        }
+
+    def restore(self, memory: dict[str, Any]) -> None:
+        young, languages = dict(memory["young"]), len(self._market.languages)
+        for agent in self._market.accounts():
+            agent.edits = young.get(agent.id, 0)
+        self._counts.update({(a, b, c): count for a, b, c, count in memory["counts"] if a < languages})
