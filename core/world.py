@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 from hayek.core.course import Course
 from hayek.core.drawing import label, picture, tile
@@ -13,6 +14,7 @@ from hayek.core.state import HEADER, SOLVED, STATUS, State
 from hayek.core.vocabulary import Primitive, Use, Vocabulary
 
 SAMPLED_SIZE = 100  # the sizes in one sample add up to about this
+COMPARED = 2000  # held-out instances, to tell whether two settings hold out the same
 
 
 class World(Plugin, ABC):
@@ -49,6 +51,18 @@ class World(Plugin, ABC):
     def has_stock(self) -> bool:
         """Whether `deal` draws on a fixed stock, so that a figure on its instances is a trained-on one."""
         return self.trained_on or type(self).deal_held_out is not World.deal_held_out
+
+    def is_unseen_after(self, earlier: Self) -> bool:
+        """Whether its held-out instances are new to a population that was trained under `earlier` options.
+
+        That one may have had others before, so by default they must all have been held out there too.
+        """
+
+        def held_out(world: World) -> set[Hashable]:
+            instances = world.deal_held_out(min(self.sizes[-1], earlier.sizes[-1]), Random(0))
+            return set(map(world.identify, islice(instances, COMPARED)))
+
+        return not earlier.trained_on and held_out(self) <= held_out(earlier)
 
     def identify(self, instance: State) -> Hashable:
         """Equal for two deals of the same instance."""

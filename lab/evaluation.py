@@ -8,13 +8,14 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
 from hayek.core.errors import HayekError
 from hayek.core.state import SOLVED, SPENT, STATUS, State
 from hayek.core.world import World
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.settings import Settings
 
 COUNT = 100
 MAX_COUNT = 10**7
@@ -136,6 +137,20 @@ def evaluate(
 def note_on(world: World) -> str:
     """What to print about the instances that evaluation deals."""
     return world.caveat or (TRAINED_ON if world.trained_on else "")
+
+
+def require_unseen(earlier: Settings, later: Settings) -> None:
+    """Refuses to carry a trained population into settings that would call what it has seen held out."""
+    if earlier.world is not later.world:
+        return
+    old, new = earlier.make_world(), later.make_world()
+    changed = [name for name, value in asdict(new.options).items() if value != getattr(old.options, name)]
+    if changed and new.has_stock and not new.trained_on and not new.is_unseen_after(old):
+        raise HayekError(
+            f"with this change of {' and '.join(f'`{name}`' for name in changed)}, instances that the "
+            "population may have been trained on would count as held out. Undo it, hold nothing out, "
+            "or train a new population"
+        )
 
 
 def measure_of(world: World) -> str:

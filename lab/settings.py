@@ -84,9 +84,11 @@ class Settings:
             **languages,
         }
 
+    def make_world(self) -> World:
+        return self.world(self.sections["world", self.world.name])
+
     def setup(self) -> Setup:
-        sections, learner = self.sections, self.learner.name
-        world = self.world(sections["world", self.world.name])
+        sections, learner, world = self.sections, self.learner.name, self.make_world()
         languages = [tongue(world.vocabulary, sections["language", tongue.name]) for tongue in self.languages]
         for language in languages:
             language.compiled = self.training.compiled

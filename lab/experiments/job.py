@@ -13,6 +13,7 @@ from traceback import extract_tb
 
 import attrs
 
+from hayek.core.deadline import deadline
 from hayek.core.errors import HayekError, printable
 from hayek.lab.evaluation import evaluate
 from hayek.lab.experiments.conditions import Code, Conditions, code_of, differing, listed, recorded
@@ -21,7 +22,7 @@ from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_population
 from hayek.lab.settings import Settings
 from hayek.lab.training.attempt import Attempt, History
-from hayek.lab.training.budget import Budget
+from hayek.lab.training.budget import GRACE, Budget
 from hayek.plugins.registry import installed
 
 SCORE = "score"  # the world's first measure, whatever its name
@@ -120,8 +121,10 @@ def perform(job: Job) -> Finding:
     job.settings.learner.prepare(start.setup)
     history = History(0, write_population(start), write_population(start))
     attempt, began, curve = Attempt(start, history, job.sizes), thread_time(), []
+    last = began + job.budget.amount + GRACE if job.budget.measure == "cpu_seconds" else math.inf
     for mark in range(1, MARKS + 1):
-        _spend(attempt, job.budget.measure, job.budget.amount * mark / MARKS, began)
+        with deadline(lambda: thread_time() > last):
+            _spend(attempt, job.budget.measure, job.budget.amount * mark / MARKS, began)
         if mark == MARKS:
             attempt.conclude()
         curve.append(history.score.mean if history.score else 0.0)

@@ -9,6 +9,7 @@ import attrs
 from hayek.core.errors import HayekError
 from hayek.core.files import read_text, write_text
 from hayek.core.population import NO_NOTES, Population
+from hayek.lab.evaluation import require_unseen
 from hayek.lab.populations.loading import BEST, load
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
@@ -39,6 +40,8 @@ def adopt_edits(folder: Folder) -> None:
     def read(text: str) -> Population:
         return read_population(text, f"the population saved in {folder.path}", empty).population
 
+    if state.spent.instances or read(state.start).agents:
+        require_unseen(earlier, settings)
     pairs = {name: (read(before[name]), read(edits[name])) for name in (BEST, LIVE) if name in edits}
     changed = {name: edits[name] for name, (old, new) in pairs.items() if _bare(old) != _bare(new)}
 

@@ -10,11 +10,13 @@ import attrs
 
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, read_text
+from hayek.lab.evaluation import require_unseen
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_readable
 from hayek.lab.runs.checkpoint import Checkpoint, read_checkpoint
+from hayek.lab.runs.edit_counts import edit_totals
 from hayek.lab.runs.edits import adopt_edits
 from hayek.lab.runs.folder import SETTINGS, STATE, Folder
 from hayek.lab.runs.settings_file import read_settings, write_settings
@@ -54,6 +56,12 @@ class Run(os.PathLike[str]):
     @property
     def metrics(self) -> list[dict[str, float]]:
         return [row for history in self._state.attempts for row in history.metrics]
+
+    @property
+    def edits(self) -> list[dict[str, str | int]]:
+        """A row for each edit that was used: its `language`, `edit`, `children` and `survivors`."""
+        state = self._state
+        return edit_totals(read_settings(state.settings, SETTINGS, self.path), state.attempts)
 
     def _repr_html_(self) -> str:
         return summary(self.path)
@@ -157,6 +165,8 @@ def _inherited(origin: Snapshot, start: Source | None) -> Settings:
 def _first_population(settings: Settings, origin: Snapshot | None) -> str:
     start = Snapshot.empty(settings)
     if origin is not None:
+        if origin.agents:
+            require_unseen(origin.settings, settings)
         # Read again, since the settings may have changed the world's words.
         source = f"{origin.source} (formatted, under the new settings)"
         start = read_population(write_readable(origin), source, start)

@@ -7,6 +7,7 @@ from attrs import define, frozen
 from hayek.core.errors import HayekError
 
 DEFAULT_SECONDS = 60.0
+GRACE = 0.5  # seconds for which an instance may outlast the budget, or Ctrl-C
 
 
 @define

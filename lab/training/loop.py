@@ -6,6 +6,7 @@ from collections.abc import Callable
 from time import perf_counter, process_time
 from typing import NamedTuple
 
+from hayek.lab.evaluation import measure_of
 from hayek.lab.runs.folder import Folder
 from hayek.lab.training.attempt import Status
 from hayek.lab.training.crew import Crew, workers
@@ -23,16 +24,19 @@ class Progress(NamedTuple):
     share: float
     seconds: float
     attempts: list[Status]
+    #: What the scores are means of.
+    measure: str
 
 
 Watcher = Callable[[Progress], None]
 
 
 def spend(folder: Folder, jobs: int, watch: Watcher | None) -> None:
-    state = folder.state
+    state, settings = folder.state, folder.settings
+    measure = measure_of(settings.make_world()) if watch else ""
     jobs = min(jobs, len(state.attempts), max(2, os.process_cpu_count() or 1))
     with deferred_interrupt() as interrupt, workers(jobs - 1) as lines:
-        crew = Crew(lines, interrupt, folder.settings, state.start, state.attempts)
+        crew = Crew(lines, interrupt, settings, state.start, state.attempts)
         budget, spent = state.budget, state.spent
         quotas = budget.quotas([history.instances for history in state.attempts])
         origin = perf_counter() - spent.seconds
@@ -44,7 +48,8 @@ def spend(folder: Folder, jobs: int, watch: Watcher | None) -> None:
             # Only under an instance budget must each attempt run out, for the run to repeat exactly.
             finished = (all if budget.measure == "instances" else any)(status.finished for status in statuses)
             if watch:
-                watch(Progress(min(1, budget.used(spent) / (budget.amount or 1)), spent.seconds, statuses))
+                share = min(1, budget.used(spent) / (budget.amount or 1))
+                watch(Progress(share, spent.seconds, statuses, measure))
             if perf_counter() > next_save:
                 began, cpu = perf_counter(), process_time()
                 folder.save(crew.save())

@@ -8,9 +8,8 @@ from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.settings import Settings
 from hayek.lab.training.attempt import Attempt, History, Status
+from hayek.lab.training.budget import GRACE
 from hayek.lab.training.interrupts import Interrupt
-
-GRACE = 0.5  # seconds for which an instance may outlast the budget, or Ctrl-C
 
 
 class Leg(NamedTuple):

@@ -12,11 +12,13 @@ from samples import economy, empty
 from shell import HAYEK, fake_package, wait_for
 
 import hayek
-from hayek.core.deadline import OutOfTime, deadline
+from hayek.core.deadline import OutOfTime, check_deadline, deadline
 from hayek.core.economy.audit import audit
 from hayek.core.market import auction
+from hayek.lab.experiments import job
 from hayek.lab.settings import Settings
 from hayek.lab.training import loop, team
+from hayek.lab.training.budget import Budget
 from hayek.learners.parenting import life
 from hayek.learners.rivals import lookahead
 
@@ -112,6 +114,25 @@ def test_the_budget_ends_a_validation_in_mid_instance(budget, monkeypatch):
     monkeypatch.setattr(world, "measure", lambda self, state: ends.append(state) or {"rate": 0.0})
     run = hayek.train(world, learner="random", settings={"compiled": False}, **budget)
     assert (ends, run.score) == ([], None)
+
+
+def test_an_experiments_cpu_budget_cuts_an_instance_short(monkeypatch):
+    monkeypatch.setattr(job, "GRACE", 0)
+    endings = []
+
+    class Dawdler(Settings.of().learner):
+        name = "dawdler"
+        prepare = staticmethod(lambda setup: None)
+
+        def train(self, explore=True):
+            endings.append("cut short")
+            for _ in range(10**8):
+                check_deadline()
+            endings[-1] = "finished"
+
+    settings = Settings.of(learner=Dawdler).revised({"compiled": False})
+    job.perform(job.Job(settings, Budget("cpu_seconds", 0.5), (1,), 1, code=None))
+    assert endings == ["cut short"]
 
 
 def test_jobs_keep_to_the_cores_that_this_process_may_use(monkeypatch):

@@ -1,13 +1,15 @@
 import threading
+from collections import Counter
 from itertools import count
 
 import pandas
 import pytest
 from samples import EXAMPLES, economy
-from shell import contents
+from shell import cli, contents
 
 import hayek
 from hayek.core.economy import births
+from hayek.lab.settings import Settings
 from hayek.lab.training.budget import Budget
 from hayek.lab.training.life import Life
 from hayek.lab.training.validation import validate
@@ -128,3 +130,27 @@ def test_the_rich_cannot_flood_one_instance(monkeypatch):
     learner = economy(start=start, world="forage", compiled=False, quiet_share=0)
     learner.train()
     assert learner.tally.births == 30
+
+
+def test_the_edits_are_counted_to_the_end_of_the_run(monkeypatch):
+    made, language = Counter(), Settings.of().languages[0]
+    mutate = language.mutate
+
+    def counting(self, *arguments):
+        child = mutate(self, *arguments)
+        made.update(name for bit, name in enumerate(self.edits) if self.last_edits >> bit & 1)
+        return child
+
+    monkeypatch.setattr(Settings.of().learner, "prepare", lambda setup: None)
+    monkeypatch.setattr(language, "mutate", counting)
+    printed = cli("train", "--instances", 1500, "--attempts", 2, "--seed", 1, "--out", "run").stdout
+    run = hayek.Run("run")
+    assert {row["edit"]: row["children"] for row in run.edits} == made
+    assert made["regrow"] > sum(row.get("sexpr_regrow_children", 0) for row in run.metrics) > 0
+    assert all(list(map(str, row.values())) in map(str.split, printed.splitlines()) for row in run.edits)
+
+
+def test_progress_names_a_measure_that_is_not_the_share_solved():
+    words = "train", "--instances", 1, "--learner", "random", "--set", "compiled=false"
+    assert "(mean progress)" in cli(*words, "--world", "rubik").stderr
+    assert "(mean" not in cli(*words).stderr

@@ -1,12 +1,14 @@
 """Figures come from instances that training never saw, or say that they do not."""
 
 import shutil
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
+import attrs
 import pytest
 from samples import ROOT, empty
-from shell import as_json, cli
+from shell import as_json, cli, contents, refusal
 
 import hayek
 from hayek.lab.evaluation import deal
@@ -88,3 +90,54 @@ def test_a_plugins_repeats_count_once_even_across_sizes():
     report = hayek.evaluate(Snapshot.empty(Settings.of(Monotonous)), (1, 2)).as_dict()
     assert (report["count"], report["distinct"]) == (200, 1)
     assert report["interval"] == pytest.approx((0, 0.793), abs=1e-3)
+
+
+def trained(world, **changes):
+    """A run that is sure to have agents."""
+    start = empty(world=world, compiled=False, **changes)
+    return hayek.train(start=start.holding(start.settings.learner.untrained(start.setup, 2, "")), instances=0)
+
+
+def test_cards_that_were_trained_on_never_become_held_out():
+    trained("rushhour").path.rename("run")
+    onwards = "train", "--instances", 0, "--out", "next", "--from"
+    for start, share in ("run", 0.5), (STORED, 0.25):
+        message = refusal(*onwards, start, "--set", f"hold_out={share}")
+        assert "change of `hold_out`, instances that the population may have been trained on" in message
+    only_seen = users_deck(split(DECK, 0.25)[0])  # each side always gets a card
+    assert "`puzzles`" in refusal(*onwards, "run", "--set", f"puzzles={only_seen}")
+    assert not Path("next").exists()
+
+    file = Path("run/settings.toml")
+    file.write_text(file.read_text().replace("hold_out = 0.25", "hold_out = 0.5"))
+    before = contents("run")
+    assert "would count as held out" in refusal("resume", "run", "--instances", 1)
+    assert contents("run") == before
+
+
+def test_a_population_may_go_on_to_settings_that_hold_out_nothing_that_it_has_seen():
+    run = trained("rushhour", puzzles=users_deck(DECK[:20]))
+    seen = set(run.best.setup.world.cards)
+    for change in {"puzzles": users_deck(DECK[15:])}, {"hold_out": 0.15}, {"whole_share": 0}:
+        held = hayek.train(start=run, instances=0, settings=change).best.setup.world.held_out
+        assert held
+        assert not seen & set(held)
+    assert hayek.train(start=run, instances=0, settings={"hold_out": 0}).best.setup.world.trained_on
+
+
+def test_any_world_with_a_stock_is_held_to_the_same():
+    @attrs.frozen
+    class Options(Settings.of("blocks").world.Options):
+        kept: int = hayek.setting(3, "How many instances are held out.")
+
+    class Stocked(Settings.of("blocks").world):
+        name = "stocked"
+
+        def deal_held_out(self, size, rng):
+            return cycle([self.deal(size, Random(number)) for number in range(self.options.kept)])
+
+    Stocked.Options = Options
+    run = trained(Stocked)
+    hayek.train(start=run, instances=0, settings={"kept": 2})
+    with pytest.raises(hayek.HayekError, match="change of `kept`"):
+        hayek.train(start=run, instances=0, settings={"kept": 4})

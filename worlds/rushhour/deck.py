@@ -34,13 +34,14 @@ def deck(puzzles: str) -> tuple[Card, ...]:
     return _cards(puzzles.removeprefix(SPELT_OUT).replace(";", "\n"), "puzzles", red_by_name)
 
 
-def split(cards: tuple[Card, ...], share: float) -> tuple[list[Card], list[Card]]:
-    """The cards to train on, and those held out.
+def lot_of(card: Card) -> float:
+    """Drawn from its cars' lanes, so it is the same in any deck, under other names, and a few moves on."""
+    return Random(str(card.board.lanes())).random()
 
-    A card's lot is drawn from its cars' lanes. So it stays on its side when the deck is edited, and a copy
-    with other names, or a few moves on, falls on the same side.
-    """
-    lots = [Random(str(card.board.lanes())).random() for card in cards]
+
+def split(cards: tuple[Card, ...], share: float) -> tuple[list[Card], list[Card]]:
+    """The cards to train on, and those held out: those whose lots are below `share`, but some of each."""
+    lots = list(map(lot_of, cards))
     if len(set(lots)) * share < 1:
         return list(cards), []
     last = max([min(lots), *(lot for lot in lots if lot < min(share, max(lots)))])

@@ -8,6 +8,7 @@ solve the card, the limits are 100 + R/100 moves and 10 + R/1000 auctions.
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import cycle
 from random import Random
+from typing import Self
 
 from attrs import frozen
 
@@ -19,7 +20,7 @@ from hayek.core.vocabulary import BOOL, Action, Choice, Number, Sense, TextView,
 from hayek.core.world import World
 from hayek.worlds.rushhour import lot
 from hayek.worlds.rushhour.course import CarRemoval
-from hayek.worlds.rushhour.deck import OWN, deck, spelt_out, split
+from hayek.worlds.rushhour.deck import OWN, deck, lot_of, spelt_out, split
 from hayek.worlds.rushhour.notation import Card, read_cards, read_line
 from hayek.worlds.rushhour.walking import graded
 
@@ -117,6 +118,16 @@ class RushHour(World):
         if self.trained_on:
             return super().deal_held_out(size, rng)
         return (_thinned(card, size, rng) for card in cycle(rng.sample(self.held_out, len(self.held_out))))
+
+    def is_unseen_after(self, earlier: Self) -> bool:
+        """While the share never rises, no deck has given training a card whose lot is below it."""
+        share, before = self.options.hold_out, earlier.options.hold_out
+        if earlier.trained_on or (share, self._deck) == (before, earlier._deck):
+            return not earlier.trained_on
+        spared = set(map(lot_of, earlier.held_out))
+        return share <= before <= min(map(lot_of, earlier.cards)) and all(
+            own < before or own in spared for own in map(lot_of, self.held_out)
+        )
 
     def identify(self, instance: State) -> Hashable:
         """Neither the cars' names nor the limits make a puzzle another one."""
