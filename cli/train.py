@@ -11,7 +11,9 @@ lazy from hayek.cli.progress import watched
 @click.option("--world", help="[default: blocks]")
 @click.option("--language", multiple=True, help="Repeat it for a mixed market. [default: sexpr]")
 @click.option("--learner", help="[default: economy]")
-@click.option("--preset", help="A named group of settings, such as paper.")
+@click.option(
+    "--preset", metavar="NAME|FILE", help="A group of settings, such as paper, or a TOML file of them."
+)
 @options.settings
 @click.option("--seed", type=int, help="[default: 0]")
 @options.budget

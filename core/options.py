@@ -68,12 +68,17 @@ def convert(name: str, given: object, kind: type) -> Value:
     raise HayekError(f"{name} must be {wanted}, not {quoted(text)}")
 
 
+def plain(key: str) -> str:
+    """A setting's name, however it was typed."""
+    return key.lower().replace("-", "_")
+
+
 def revise(options: Any, changes: Mapping[str, object]) -> Any:
     """A copy of `options` with `changes`, each converted to the type of its default."""
     fields = attrs.fields_dict(type(options))
     values = {}
     for key, given in changes.items():
-        name = key.lower().replace("-", "_")
+        name = plain(key)
         if name not in fields:
             raise HayekError(unknown("setting", key, fields))
         value = convert(name, given, type(fields[name].default))

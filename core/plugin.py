@@ -16,4 +16,5 @@ class Plugin:
     #: Settings by preset name, for `--preset`.
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {}
     #: Settings of the learner and of training that suit this plugin. They replace the defaults.
+    #: A world or a learner reaches other plugins only as `plugin.setting` or `edits.setting`.
     suits: ClassVar[Mapping[str, Value]] = {}

@@ -15,6 +15,7 @@ from typing import Any
 import attrs
 
 from hayek.core.errors import HayekError
+from hayek.core.options import plain
 from hayek.core.state import SIZE
 from hayek.lab.settings import Section, Settings
 
@@ -93,7 +94,7 @@ class Past:
         values, owner = dict(values), ".".join(section[1:2] or section)
         for retired in _since(version, RETIRED):
             for key, value in list(values.items()):
-                if (name := f"{owner}.{_plain(key)}") in retired:
+                if (name := f"{owner}.{plain(key)}") in retired:
                     del values[key]
                     heir = retired[name]
                     values = {
@@ -102,7 +103,7 @@ class Past:
                     }
         fields = attrs.fields_dict(type(settings.sections[section]))
         for key in list(values):
-            if _plain(key) not in fields and (section, _plain(key)) in self._accepted:
+            if plain(key) not in fields and (section, plain(key)) in self._accepted:
                 _say_once(f"{self.folder}: {owner} no longer has the setting {key}, so it is left out")
                 del values[key]
         return values
@@ -113,7 +114,7 @@ class Past:
             if self.folder:
                 run = json.loads((self.folder / STATE).read_text("utf-8-sig"))["run"]
                 tables = sections_of(tomllib.loads(run["settings"]))
-                return {(section, _plain(key)) for section, own in tables for key in own}
+                return {(section, plain(key)) for section, own in tables for key in own}
         return set()
 
 
@@ -135,7 +136,3 @@ def unwritten(settings: Settings, header: bool = False) -> Settings:
 @cache
 def _say_once(notice: str) -> None:
     log.warning(notice)
-
-
-def _plain(key: str) -> str:
-    return key.lower().replace("-", "_")

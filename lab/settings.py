@@ -1,16 +1,22 @@
 """Which world, languages and learner are in use, and every option of each."""
 
-from collections.abc import Iterable, Mapping
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import chdir, nullcontext
+from pathlib import Path
 from typing import Any
 
 import attrs
 
+from hayek.core.derived.options import ListOptions, TreeOptions
 from hayek.core.errors import HayekError, unknown
+from hayek.core.files import Pathlike
 from hayek.core.language import Language
 from hayek.core.learner import Learner, Setup
-from hayek.core.options import NoOptions, revise
+from hayek.core.options import NoOptions, plain, revise
 from hayek.core.plugin import Plugin
 from hayek.core.world import World
+from hayek.lab import presets
 from hayek.lab.training.options import Training
 from hayek.plugins.registry import installed
 
@@ -20,9 +26,14 @@ Section = tuple[str, ...]
 Named = str | type[Any]
 
 TRAINING = ("training",)
-#: In `suits`, `edits.splice` reaches that weight in every derived language, and nothing else.
-EDITS = "edits."
+#: `edits.splice` reaches that setting in every derived language, and nothing else.
+EDITS = "edits"
+#: Where a value came from, besides a plugin or a preset.
+DEFAULT, GIVEN, CARRIED = "the default", "given by you", "carried over from an earlier run or file"
+SUITS = "what suits"
 DEFAULT_WORLD, DEFAULT_LANGUAGE, DEFAULT_LEARNER = "blocks", "sexpr", "economy"
+
+log = logging.getLogger(__name__)
 
 
 @attrs.frozen
@@ -31,6 +42,8 @@ class Settings:
     languages: tuple[type[Language[Any]], ...]
     learner: type[Learner]
     sections: Mapping[Section, Any]
+    #: By section and name, where each value came from that is not the default.
+    origins: Mapping[tuple[Section, str], str] = attrs.field(factory=dict, eq=False)
 
     @classmethod
     def of(
@@ -67,6 +80,17 @@ class Settings:
             )
             for name, values in plugin.presets.items():
                 _require_known(f"{plugin.name}'s preset {name!r}", values, _names([plugin]))
+
+    def warn_of_bare_names(self) -> None:
+        """Tells the author of a `suits` that was meant for another plugin how to say so."""
+        for home, plugin in self.plugins.items():
+            for key in plugin.suits if home[0] != "language" else ():
+                sections = self._having(key)
+                if sections and not {*sections} & {*self._within_reach(home)}:
+                    log.warning(
+                        "in %s's `suits`, `%s` reaches only training and the learner; write `%s.%s`",
+                        *(plugin.name, key, sections[0][1], key),
+                    )
 
     @property
     def training(self) -> Training:
@@ -106,58 +130,100 @@ class Settings:
             or (kind == "language" and value != field.default)
         }
 
+    def values(self) -> Iterator[tuple[Section, str, Any]]:
+        for section, options in self.sections.items():
+            yield from ((section, name, value) for name, value in attrs.asdict(options).items())
+
+    def origin(self, section: Section, name: str) -> str:
+        return self.origins.get((section, name), DEFAULT)
+
     def revised(self, changes: Mapping[str, object]) -> Settings:
         """`tax` sets every section that has it, and `post.tax` only those of that name."""
-        settings = self
-        for key, value in sorted(changes.items(), key=lambda change: change[0].count(".")):
-            name, sections = self._reached(key)
-            if not sections:
+        for key in changes:
+            if not self.has(key):
                 raise HayekError(unknown("setting", key, self._keys(qualified="." in key)))
-            for section in sections:
-                settings = settings.changing(section, {name: value})
-        return settings
+        return self._offered(changes, GIVEN)
 
-    def changing(self, section: Section, changes: Mapping[str, object]) -> Settings:
-        return attrs.evolve(
-            self, sections={**self.sections, section: revise(self.sections[section], changes)}
-        )
+    def changing(self, section: Section, changes: Mapping[str, object], origin: str = "") -> Settings:
+        """With no `origin` the values are a stored file's, and those that change nothing keep their own."""
+        old, new = self.sections[section], revise(self.sections[section], changes)
+        names = (name for name in map(plain, changes) if origin or getattr(old, name) != getattr(new, name))
+        origins = {**self.origins, **{(section, name): origin or CARRIED for name in names}}
+        return attrs.evolve(self, sections={**self.sections, section: new}, origins=origins)
 
-    def with_preset(self, name: str) -> Settings:
-        """A learner's preset reaches its terms for each language too."""
-        if not any(name.lower() in plugin.presets for plugin in self.plugins.values()):
-            raise HayekError(unknown("preset", name, (n for p in self.plugins.values() for n in p.presets)))
-        settings = self
+    def with_preset(self, preset: Pathlike) -> Settings:
+        """A name or a file. A plugin's own preset reaches its options, and a learner's terms too."""
+        name, files = preset.lower() if isinstance(preset, str) else "", presets.built_in()
+        known = [*files, *(own for plugin in self.plugins.values() for own in plugin.presets)]
+        if name not in known:
+            if name and not (Path(preset).suffix or Path(preset).is_file()):
+                raise HayekError(unknown("preset", str(preset), known))
+            return self._with_file(Path(preset), f"the preset {preset}")
+        settings, origin = self, f"the preset {name}"
+        if not any(name in plugin.presets for plugin in self.plugins.values()):
+            return self._with_file(files[name], origin)
         for home, plugin in self.plugins.items():
             own = [section for section in self.sections if section[:2] == home]
-            settings = settings._offered(plugin.presets.get(name.lower(), {}), own)
+            settings = settings._offered(plugin.presets.get(name, {}), origin, own)
         return settings
 
     def including(self, languages: Iterable[Named], learner: Named | None = None) -> Settings:
         """Adds languages, or changes the learner, and keeps every option that still applies."""
         wider = Settings.of(self.world, [*self.languages, *languages], learner or self.learner, stored=True)
-        kept = {section: options for section, options in self.sections.items() if section in wider.sections}
-        return attrs.evolve(wider, sections={**wider.sections, **kept})
+        for section in self.sections.keys() & wider.sections.keys():
+            wider = wider.changing(section, attrs.asdict(self.sections[section]))
+        return wider
+
+    def _with_file(self, path: Path, origin: str) -> Settings:
+        """It may name settings of plugins that are not in use. A path in it counts from its folder."""
+        values = presets.read_preset(path)
+        others = [key for key in values if not self.has(key)]
+        known = {*attrs.fields_dict(Training), *_names(offer.plugin for offer in installed().offers)}
+        _require_known(origin, others, known, strict=True)
+        if others and len(others) == len(values):
+            raise HayekError(f"{origin} has no setting for {', '.join(name for _, name in self.plugins)}")
+        try:
+            with nullcontext() if path.is_relative_to(presets.HOME) else chdir(path.parent):
+                return self._offered(values, origin)
+        except HayekError as error:
+            raise HayekError(f"in {origin}: {error}") from None
 
     def _suited(self, own_rules: bool) -> Settings:
         """Where languages share a market, a rule of the whole market changes only if all ask for it."""
-        shared = [TRAINING, ("learner", self.learner.name)]
-        languages = self.languages if own_rules else ()
-        wishes = [set(language.suits.items()) for language in languages]
-        settings = self._offered(dict(set.intersection(*wishes)) if wishes else {}, shared)
-        for language in languages:
-            settings = settings._offered(language.suits, [("learner", self.learner.name, language.name)])
-        return settings._offered({**self.world.suits, **self.learner.suits}, list(self.sections))
+        settings, learner = self, ("learner", self.learner.name)
+        if languages := self.languages if own_rules else ():
+            agreed = dict(set.intersection(*(set(language.suits.items()) for language in languages)))
+            names = " and ".join(language.name for language in languages)
+            settings = settings._offered(agreed, f"{SUITS} {names}", [TRAINING, learner])
+        for own in languages:
+            settings = settings._offered(own.suits, f"{SUITS} {own.name}", [(*learner, own.name)])
+        for home in ("world", self.world.name), learner:
+            suits, origin = self.plugins[home].suits, f"{SUITS} {home[1]}"
+            settings = settings._offered(suits, origin, self._within_reach(home))
+            settings = settings._offered({key: suits[key] for key in suits if "." in key}, origin)
+            for key, value in presets.pairs().get(home[1], {}).items():
+                settings = settings._offered({key: value}, f"{origin} with {key.partition('.')[0]}")
+        return settings
 
-    def _offered(self, values: Mapping[str, object], sections: Iterable[Section]) -> Settings:
-        """Passes over a value that no section has: it may be meant for another learner."""
+    def _within_reach(self, home: Section) -> list[Section]:
+        """Of a bare name in the `suits` of the plugin at `home`. A learner's notation is part of it."""
+        others = {section for section in self.plugins if section[0] != "learner"} - {home}
+        return [section for section in self.sections if section not in others]
+
+    def _offered(
+        self, values: Mapping[str, object], origin: str, within: Iterable[Section] | None = None
+    ) -> Settings:
+        """The narrower key wins. One that no section has is passed over: it may be for another plugin."""
+        changes: dict[Section, dict[str, object]] = {
+            section: {} for section in (self.sections if within is None else within)
+        }
+        for key in sorted(values, key=lambda key: (key.count("."), not key.startswith(f"{EDITS}."))):
+            name, sections = self._reached(key)
+            for section in changes.keys() & sections:
+                changes[section][name] = values[key]
         settings = self
-        for section in sections:
-            fields = attrs.fields_dict(type(self.sections[section]))
-            edits = [name for name, field in fields.items() if field.metadata.get("edit")]
-            for owner in "", EDITS, *(f"{word}." for word in section):
-                reached = edits if owner == EDITS else fields
-                own = {name: values[owner + name] for name in reached if owner + name in values}
-                settings = settings.changing(section, own) if own else settings
+        for section, own in changes.items():
+            settings = settings.changing(section, own, origin) if own else settings
         return settings
 
     def has(self, key: str) -> bool:
@@ -165,7 +231,9 @@ class Settings:
 
     def _reached(self, key: str) -> tuple[str, list[Section]]:
         *qualifiers, name = key.strip().lower().split(".")
-        name = name.replace("-", "_")
+        name = plain(name)
+        if qualifiers == [EDITS]:
+            return name, [own for own in self._having(name) if _is_about_edits(self.sections[own], name)]
         return name, [section for section in self._having(name) if set(qualifiers) <= set(section)]
 
     def _having(self, name: str) -> list[Section]:
@@ -184,12 +252,21 @@ def _names(plugins: Iterable[type[Plugin]]) -> set[str]:
     return {name for kind in kinds for name in attrs.fields_dict(kind)}
 
 
-def _require_known(place: str, keys: Iterable[str], known: set[str]) -> None:
-    """`plugin.setting` may be meant for a plugin that is not installed."""
-    present = {offer.plugin.name for offer in installed().offers}
+def _is_about_edits(options: object, name: str) -> bool:
+    shared = (kind for kind in (ListOptions, TreeOptions) if isinstance(options, kind))
+    weight = attrs.fields_dict(type(options))[name].metadata.get("edit")  # type: ignore[arg-type]
+    return bool(weight) or any(name in attrs.fields_dict(kind) for kind in shared)
+
+
+def _require_known(place: str, keys: Iterable[str], known: set[str], strict: bool = False) -> None:
+    """Unless `strict`, `plugin.setting` may be meant for a plugin that is not installed."""
+    present = {*TRAINING, EDITS, *(offer.plugin.name for offer in installed().offers)}
     for key in keys:
-        owner, _, name = key.rpartition(".")
-        if name not in known and (not owner or owner in {*present, *TRAINING, EDITS[:-1]}):
+        owner, name = ["", *key.lower().split(".")][-2:]
+        if owner and owner not in present:
+            if strict:
+                raise HayekError(f"in {place}: {unknown('plugin', owner, present)}")
+        elif plain(name) not in known:
             raise HayekError(f"in {place}: {unknown('setting', name, known)}")
 
 

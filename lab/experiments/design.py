@@ -17,7 +17,8 @@ from hayek.core.population import Population
 from hayek.lab.evaluation import checked_count, checked_sizes, deal, note_on
 from hayek.lab.experiments.conditions import Code, code_of
 from hayek.lab.experiments.job import SCORE, Job
-from hayek.lab.experiments.spec import ArmSpec, BudgetSpec, Spec, Table, WorldSpec, dotted, read_spec, shaped
+from hayek.lab.experiments.spec import ArmSpec, BudgetSpec, Spec, Table, WorldSpec, read_spec, shaped
+from hayek.lab.presets import dotted
 from hayek.lab.settings import TRAINING, Settings
 from hayek.lab.training.budget import Budget
 
@@ -227,6 +228,7 @@ def _in_world(
     for arm in arms:
         with _within(f"arm {quoted(arm.name)}"):
             settings = _settings(spec, place, arm)
+            settings.warn_of_bare_names()
             setup = settings.setup()
             sizes = checked_sizes(setup.world, sizes)
             samples.append([list(deal(setup.world, size, 3, 0)) for size in sizes])

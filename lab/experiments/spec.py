@@ -1,7 +1,6 @@
 """An experiment's file, read and checked for shape. `design` gives it its meaning."""
 
 import tomllib
-from collections.abc import Mapping
 from types import UnionType
 from typing import Any, get_args, get_origin
 
@@ -78,14 +77,6 @@ def shaped[T](kind: type[T], table: object) -> T:
         if field.default is attrs.NOTHING and name not in values:
             raise HayekError(f"`{name}` is missing")
     return kind(**values)
-
-
-def dotted(table: Mapping[str, Any], prefix: str = "") -> Table:
-    """TOML reads `post.tax = 1` as a table within a table."""
-    flat: Table = {}
-    for key, value in table.items():
-        flat |= dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
-    return flat
 
 
 def _fits(value: object, kind: Any) -> bool:

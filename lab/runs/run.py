@@ -20,7 +20,7 @@ from hayek.lab.runs.edit_counts import edit_totals
 from hayek.lab.runs.edits import adopt_edits
 from hayek.lab.runs.folder import SETTINGS, STATE, Folder
 from hayek.lab.runs.settings_file import read_settings, write_settings
-from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, TRAINING, Named, Settings
+from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, GIVEN, TRAINING, Named, Settings
 from hayek.lab.training.attempt import History
 from hayek.lab.training.budget import DEFAULT_SECONDS, Budget, Spent
 from hayek.lab.training.loop import Watcher, spend
@@ -76,7 +76,7 @@ def train(
     language: Named | Iterable[Named] = (),
     *,
     learner: Named | None = None,
-    preset: str | None = None,
+    preset: Pathlike | None = None,
     settings: Mapping[str, object] | None = None,
     seed: int | None = None,
     seconds: float | None = None,
@@ -102,11 +102,14 @@ def train(
             raise HayekError(f"{origin.source} is a population of the {chosen.world.name} world")
 
     # Under a clock, an idle core would be lost. Under any other budget, jobs must not change the result.
-    if budget.measure == "seconds":
-        chosen = chosen.changing(TRAINING, {"attempts": max(jobs, chosen.training.attempts)})
+    if budget.measure == "seconds" and jobs > chosen.training.attempts:
+        chosen = chosen.changing(TRAINING, {"attempts": jobs}, "one for each job")
     chosen = (chosen.with_preset(preset) if preset else chosen).revised(settings or {})
     flags = {"seed": seed, "attempts": attempts}
-    chosen = chosen.changing(TRAINING, {name: value for name, value in flags.items() if value is not None})
+    chosen = chosen.changing(
+        TRAINING, {name: flags[name] for name in flags if flags[name] is not None}, GIVEN
+    )
+    chosen.warn_of_bare_names()
 
     text = _first_population(chosen, origin)
     histories = [History(number, text, text) for number in range(chosen.training.attempts)]

@@ -8,18 +8,21 @@ from typing import Any
 
 import attrs
 
-from hayek.core.errors import HayekError, unknown
+from hayek.core.errors import HayekError, printable, unknown
 from hayek.lab.migrations import FORMAT, Past, readable, sections_of, unwritten
 from hayek.lab.settings import Settings
 
+HEADING = "# `hayek resume` follows this file. Beside each value is where it came from, before any edit here."
+
 
 def write_settings(settings: Settings) -> str:
-    lines = ["# `hayek resume` follows this file.", f"format = {FORMAT}"]
+    lines = [HEADING, f"format = {FORMAT}"]
     for section, options in settings.sections.items():
         lines += ["", f"[{'.'.join(section)}]"]
         for field in attrs.fields(type(options)):
             lines += [f"# {line}" for line in wrap(field.metadata.get("doc", ""), 100)]
-            lines += [f"{field.name} = {json.dumps(getattr(options, field.name), ensure_ascii=False)}"]
+            value = json.dumps(getattr(options, field.name), ensure_ascii=False)
+            lines += [f"{field.name} = {value}  # {printable(settings.origin(section, field.name))}"]
     return "\n".join(lines) + "\n"
 
 

@@ -48,7 +48,7 @@ class Envelope(Pupil):
     name = "maxexpr"
     Options = EnvelopeOptions
     options: EnvelopeOptions
-    suits = {"action_share": 0, "swap_tree": 0, **EVEN_SIZES}
+    suits = {"edits.action_share": 0, "edits.swap_tree": 0, **EVEN_SIZES}
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         self.language = _bidding_language(setup)

@@ -43,7 +43,13 @@ class ClimbingOptions(SearchOptions):
 class ProgramSearch(Pupil):
     """Each instance is one program on one case. The first program is the last generation's best."""
 
-    suits = {"action_share": 1, "swap_tree": 0, "max_nodes": 300, "sexpr.splice": 0, **EVEN_SIZES}
+    suits = {
+        "edits.action_share": 1,
+        "edits.swap_tree": 0,
+        "edits.max_nodes": 300,
+        "sexpr.splice": 0,
+        **EVEN_SIZES,
+    }
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         self.language = sole_language(setup, self.name)

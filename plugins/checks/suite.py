@@ -2,9 +2,6 @@
 
 from typing import Any
 
-import attrs
-
-from hayek.core.options import revise
 from hayek.plugins.checks import language as language_checks
 from hayek.plugins.checks import world as world_checks
 from hayek.plugins.checks.bench import Bench
@@ -17,8 +14,7 @@ def check_language(language: str | type[Any], world: str | type[Any] = "blocks")
     """Checks a language, given by name or as a class, on programs for one world."""
     place = _resolve("world", world)()
     kind = _resolve("language", language)
-    suited = {name: value for name, value in place.suits.items() if name in attrs.fields_dict(kind.Options)}
-    tongue = kind(place.vocabulary, revise(kind.Options(), suited))
+    tongue = kind(place.vocabulary, kind.Options())
     title = f"the {tongue.name} language, in the {place.name} world"
     return examine(title, Bench(place, tongue), language_checks.CHECKS, language_vitals)
 

@@ -32,7 +32,7 @@ def test_every_setting_is_listed_with_its_default_and_its_description():
             for field in attrs.fields(type(options)):
                 assert f"| `{field.name}` | {written(field.default)} | {field.metadata['doc']} |" in page
                 if (value := getattr(options, field.name)) != field.default:
-                    assert f"`{field.name}={written(value)}`" in page
+                    assert re.search(rf"[`.]{re.escape(f'{field.name}={written(value)}')}`", page)
 
 
 def written(value):

@@ -70,16 +70,11 @@ class Rubik(World):
         "stakes": "credit",
         "births": 3,
         "fertility": 0.2,
-        "action_share": 0.99,
+        "edits.action_share": 0.99,
         "edits.swap_tree": 0,
         "edits.invert": 7,
         "edits.splice": 0,
-        "post.invert": 1.5,
-        "production.invert": 1.5,
         **EVEN_SIZES,
-        "max_firings": 1,
-        "max_moves": 24,
-        "hidden": 15,  # with so many senses, a larger network would not fit its file
     }
 
     def __init__(self, options: RubikOptions | None = None) -> None:

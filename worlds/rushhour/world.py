@@ -80,15 +80,10 @@ class RushHour(World):
         "cushion": 0.005,
         "births": 5,
         "fertility": 0.1,
-        "max_nodes": 100,
-        "action_share": 0.95,
+        "edits.action_share": 0.95,
         "edits.swap_tree": 0.1,
-        "edits.tilt": 0.7,
         "edits.invert": 3,
         "edits.splice": 0,
-        "post.invert": 1.2,
-        "production.invert": 1.2,
-        "max_firings": 12,
     }
     caveat = (
         "figures are on held-out cards, but trained-on if `hold_out` is 0 or the deck is too small for it"
