@@ -12,6 +12,7 @@ lazy from hayek.core.derived.options import edit as edit
 lazy from hayek.core.derived.reading import refuse as refuse
 lazy from hayek.core.derived.syntax import Node as Node
 lazy from hayek.core.derived.tables import Lengths as Lengths
+lazy from hayek.core.economy.seams import MarketRule as MarketRule
 lazy from hayek.core.errors import HayekError as HayekError
 lazy from hayek.core.errors import TextError as TextError
 lazy from hayek.core.errors import unknown as unknown
@@ -27,6 +28,8 @@ lazy from hayek.core.language import Notation as Notation
 lazy from hayek.core.learner import Learner as Learner
 lazy from hayek.core.learner import Policy as Policy
 lazy from hayek.core.learner import Setup as Setup
+lazy from hayek.core.market.books import Account as Account
+lazy from hayek.core.market.episode import Episode as Episode
 lazy from hayek.core.options import setting as setting
 lazy from hayek.core.plugin import hookimpl as hookimpl
 lazy from hayek.core.population import Agent as Agent

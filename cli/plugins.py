@@ -8,7 +8,7 @@ from hayek.cli.output import print_json, print_table
 @click.command("plugins")
 @options.as_json
 def command(as_json: bool) -> None:
-    """List the installed languages, worlds and learners."""
+    """List the installed languages, worlds, learners and rules."""
     listing = hayek.list_plugins()
     if as_json:
         print_json(listing)

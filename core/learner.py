@@ -1,12 +1,13 @@
 """The Learner contract."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
 from attrs import evolve, frozen
 
+from hayek.core.errors import HayekError, unknown
 from hayek.core.language import Language, Notation
 from hayek.core.options import NoOptions
 from hayek.core.plugin import Plugin
@@ -20,6 +21,10 @@ WORK_PER_INSTANCE = 3000
 WORK_PER_BIRTH = 5000
 
 
+def _no_plugins(kind: str, name: str) -> type[Any]:
+    raise HayekError(unknown(kind, name, ()))
+
+
 @frozen
 class Setup:
     """Everything a learner is handed."""
@@ -30,6 +35,8 @@ class Setup:
     #: The learner's `Terms`, by language name.
     terms: Mapping[str, Any]
     compiled: bool = True
+    #: `find(kind, name)` gives an installed plugin's class.
+    find: Callable[[str, str], type[Any]] = _no_plugins
 
     def language(self, name: str) -> Language[Any]:
         return next(language for language in self.languages if language.name == name)

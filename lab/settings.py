@@ -18,7 +18,7 @@ from hayek.core.plugin import Plugin
 from hayek.core.world import World
 from hayek.lab import presets
 from hayek.lab.training.options import Training
-from hayek.plugins.registry import installed
+from hayek.plugins.registry import find_plugin, installed
 
 #: ("world", "blocks"), ("language", "post"), ("learner", "economy"), ("learner", "economy", "post") ...
 Section = tuple[str, ...]
@@ -117,7 +117,9 @@ class Settings:
         for language in languages:
             language.compiled = self.training.compiled
         terms = {tongue.name: sections["learner", learner, tongue.name] for tongue in self.languages}
-        return Setup(world, languages, sections["learner", learner], terms, self.training.compiled)
+        return Setup(
+            world, languages, sections["learner", learner], terms, self.training.compiled, find_plugin
+        )
 
     def recorded(self, section: Section) -> dict[str, Any]:
         """The options that a population file spells out, so that a new default cannot change its play."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import pluggy
 
+from hayek.core.economy.seams import MarketRule
 from hayek.core.language import Language
 from hayek.core.learner import Learner
 from hayek.core.plugin import Plugin
@@ -13,7 +14,12 @@ from hayek.core.world import World
 hookspec = pluggy.HookspecMarker("hayek")
 
 #: Each kind has the hook `hayek_<kind>s`.
-KINDS: dict[str, type[Plugin]] = {"language": Language, "world": World, "learner": Learner}
+KINDS: dict[str, type[Plugin]] = {
+    "language": Language,
+    "world": World,
+    "learner": Learner,
+    "rule": MarketRule,
+}
 
 
 @hookspec
@@ -31,4 +37,10 @@ def hayek_worlds() -> Iterable[type[World]]:
 @hookspec
 def hayek_learners() -> Iterable[type[Learner]]:
     """The learners that a package offers."""
+    return ()
+
+
+@hookspec
+def hayek_rules() -> Iterable[type[MarketRule]]:
+    """The rules for the economy that a package offers."""
     return ()

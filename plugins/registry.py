@@ -80,13 +80,17 @@ def installed() -> Registry:
     return Registry(entry_points(group="hayek"))
 
 
+def find_plugin(kind: str, name: str) -> type[Any]:
+    return installed().find(kind, name)
+
+
 def list_plugins() -> dict[str, list[dict[str, str]]]:
-    """The installed languages, worlds and learners, and the errors of plugins that did not load."""
+    """The installed languages, worlds, learners and rules, and the errors of plugins that did not load."""
     return installed().listing()
 
 
 def register[P: type[Any]](plugin: P) -> P:
-    """Makes a language, world or learner known by its name in this process, with no package."""
+    """Makes a language, world, learner or rule known by its name in this process, with no package."""
     installed().add(plugin)
     return plugin
 

@@ -21,7 +21,7 @@ def entries(ledger: Ledger) -> dict[str, float]:
 
 
 def held(market: Market) -> float:
-    return math.fsum([market.floor.seed_wealth, *(account.wealth for account in market.accounts())])
+    return math.fsum([market.ledger.seed_wealth, *(account.wealth for account in market.accounts())])
 
 
 def audit(market: Market) -> float:
@@ -35,4 +35,4 @@ def audit(market: Market) -> float:
 
 def close_books(market: Market) -> None:
     """Audits, then enters the rounding, so that the tolerance need not grow with the length of a run."""
-    market.ledger.rounding += audit(market)
+    market.ledger.rounding += audit(market)  # no purse holds it, so this is no transfer

@@ -25,8 +25,8 @@ class EditCounts:
     def mature(self) -> None:
         """After settlement: the newborns that won and still live have passed their trial."""
         market = self._market
-        for slot in dict.fromkeys(market.tables.arrays.buyers[: market.floor.auctions].tolist()):
-            agent = market.tables.books.accounts[slot]
+        for slot in dict.fromkeys(market.arrays.buyers[: market.floor.auctions].tolist()):
+            agent = market.books.accounts[slot]
             if agent.id and agent.edits:
                 self._counts[agent.language, agent.edits - ON_TRIAL, 1] += 1
                 agent.edits = 0

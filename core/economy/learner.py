@@ -1,21 +1,26 @@
 """The Hayek machine: the loop of the paper's appendix B."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from random import Random
 from typing import Any
 
 import attrs
 
+from hayek.core.course import Lesson
 from hayek.core.curriculum import Curriculum, course_for
 from hayek.core.deadline import OutOfTime, check_deadline
 from hayek.core.economy import audit
-from hayek.core.economy.births import Nursery
-from hayek.core.economy.failures import Failures
+from hayek.core.economy.create import Nursery
+from hayek.core.economy.departures.mergers import Mergers
+from hayek.core.economy.departures.replay import Failures
+from hayek.core.economy.departures.steady import steady_births
 from hayek.core.economy.rules import CREATORS, PAPER, Rules, Terms
+from hayek.core.economy.seams import read_rules
 from hayek.core.economy.tally import Tally, accounts_report
 from hayek.core.learner import WORK_PER_INSTANCE, Learner, Setup, restore_rng
-from hayek.core.market.books import RECENT, Tariff
+from hayek.core.market.books import NOBODY, RECENT, Tariff
+from hayek.core.market.engine import CENSUS, SETTLEMENT
 from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import AUCTIONS_PER_CALL, Bidding, Market
 from hayek.core.plugin import hookimpl
@@ -46,47 +51,46 @@ class Economy(Learner):
         self.tally = Tally()
         self._setup, self._start = setup, start
         self._auctions: defaultdict[int, float] = defaultdict(float)  # by topic, how many are usual
-        self._droughts: Counter[int] = Counter()  # by topic, the failures since it last paid
+        self.mergers = Mergers(self.nursery)
         if memory is None:
             self._begin(start)
         else:
             self._restore(memory)
         self.work = self.market.floor.work
-        self.market.engine.census(0)
+        self.market.settle(CENSUS)
 
     def train(self, explore: bool = True) -> None:
-        market, floor = self.market, self.market.floor
+        floor = self.market.floor
         if not floor.work and not floor.endowment and floor.population:
             self._find_footing()
         # Until money has been earned, only the easiest instances can be solved, and children are free.
-        funded, course = floor.endowment > 0, self.curriculum
+        funded, course, last_id = floor.endowment > 0, self.curriculum, self.nursery.last_id
         retried = self.failures.draw(self.rng) if funded else None
         topic, instance = lesson = retried or (course.draw if funded else course.easiest)(self.rng)
         quiet = funded and (not explore or self.rng.random() < self.rules.quiet_share)
-        last_id = self.nursery.last_id
 
         if not quiet:
-            self.nursery.before_instance(self._auctions[topic])
-        payoff = self._play(instance, breed=funded and not quiet and self.nursery.each_auction)
-        rare = payoff and 0 < self.rules.merge_after <= self._droughts[topic]
-        merger = self.nursery.merger() if rare else None
-        self._droughts[topic] = 0 if payoff else self._droughts[topic] + 1
+            self._breed_for(topic)
+        payoff = self._solve(instance, breed=funded and not quiet and self.nursery.each_auction)
+        merger = self.mergers.propose(topic, payoff)
         self._settle(explore)
 
-        solved = market.tables.books.state[STATUS] == SOLVED
-        if not retried and (quiet or (self.rules.quiet_share == 0 and not floor.newborn_won)):
-            course.record(topic, solved)
-            if not solved:
-                self.failures.add(lesson, course.level)
-        if payoff:
-            self._auctions[topic] += 0.1 * (floor.auctions - self._auctions[topic])
-        self._count(solved, payoff, self.nursery.last_id - last_id)
+        tells = not retried and (quiet or (self.rules.quiet_share == 0 and not floor.newborn_won))
+        self._take_in(lesson, payoff, tells, self.nursery.last_id - last_id)
         if merger:  # its trial is the instance that it came from
-            self.nursery.launch(merger)
-            self._play(instance, breed=False)
+            self.mergers.launch(merger)
+            self._solve(instance, breed=False)
             self._settle(explore)
         floor.work = self.work = floor.work + WORK_PER_INSTANCE
         self.actions = floor.actions
+
+    def _breed_for(self, topic: int) -> None:
+        if self.market.floor.endowment:
+            steady_births(self.nursery, self._auctions[topic])
+            self.nursery.create_by_extra_rules()
+        else:
+            for language in range(len(self.terms)):
+                self.nursery.breed(language, NOBODY, NOBODY)
 
     def _find_footing(self) -> None:
         """Gives an endowment to agents that came without one: the most that they were born with, or can earn.
@@ -103,13 +107,13 @@ class Economy(Learner):
         rewards = [world.worth(end) * end[POINTS] for end in ends if end[STATUS] != EXHAUSTED]
         self.market.floor.endowment = max([stake, *rewards])
 
-    def _play(self, instance: State, breed: bool) -> float:
+    def _solve(self, instance: State, breed: bool) -> float:
         """Returns what the world paid."""
         market, rewards = self.market, self.market.ledger.rewards
         market.open(instance)
         market.floor.breeding = breed
         try:
-            while market.engine.trade(1 if breed and self.nursery.before_auction() else AUCTIONS_PER_CALL):
+            while market.trade(1 if breed and self.nursery.create() else AUCTIONS_PER_CALL):
                 check_deadline()
         except OutOfTime:
             self._settle(explore=False)  # as if nobody had bid
@@ -121,15 +125,22 @@ class Economy(Learner):
     def _settle(self, explore: bool) -> None:
         floor = self.market.floor
         floor.settling = not explore
-        self.market.engine.settle(0)
+        self.market.settle(SETTLEMENT)
         if floor.newborn_won:
             self.nursery.edits.mature()
         self.market.carry()
-        if not floor.population and floor.seed_wealth <= self.terms[0].rich * floor.endowment:
+        if not floor.population and self.market.ledger.seed_wealth <= self.terms[0].rich * floor.endowment:
             floor.endowment = 0.0
 
-    def _count(self, solved: bool, payoff: float, births: int) -> None:
-        tally, floor = self.tally, self.market.floor
+    def _take_in(self, lesson: Lesson, payoff: float, tells: bool, births: int) -> None:
+        """An instance `tells` the course something if nothing on trial took part in it."""
+        tally, floor, solved = self.tally, self.market.floor, self.market.books.state[STATUS] == SOLVED
+        if tells:
+            self.curriculum.record(lesson.topic, solved)
+            if not solved:
+                self.failures.add(lesson, self.curriculum.level)
+        if payoff:
+            self._auctions[lesson.topic] += 0.1 * (floor.auctions - self._auctions[lesson.topic])
         tally.instances += 1
         tally.solved += solved
         tally.auctions += floor.auctions
@@ -159,7 +170,9 @@ class Economy(Learner):
 
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> FrozenMarket:
-        return FrozenMarket(setup, population, _bidding(setup))
+        return FrozenMarket(
+            setup, population, _bidding(setup), read_rules(setup.options.extra_rules, setup.find)
+        )
 
     @classmethod
     def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
@@ -176,9 +189,14 @@ class Economy(Learner):
 
     def memory(self) -> dict[str, Any]:
         audit.audit(self.market)
-        market, floor, books = self.market, self.market.floor, self.market.tables.books
+        market, floor, books = self.market, self.market.floor, self.market.books
         return {
-            "floor": {name: getattr(floor, name) for name in ("now", "recent", "seed_wealth", "work")},
+            "floor": {
+                "now": floor.now,
+                "recent": floor.recent,
+                "seed_wealth": market.ledger.seed_wealth,
+                "work": floor.work,
+            },
             "ledger": audit.entries(market.ledger),
             "held": audit.held(market),
             "incomes": [[account.id, account.gain] for account in market.accounts() if account.gain],
@@ -187,7 +205,7 @@ class Economy(Learner):
             "wins": [tariff.wins for tariff in books.tariffs],
             "last_id": self.nursery.last_id,
             "auctions": sorted([size, usual] for size, usual in self._auctions.items() if usual),
-            "droughts": sorted(map(list, (+self._droughts).items())),
+            "droughts": sorted(map(list, (+self.mergers.droughts).items())),
             "curriculum": self.curriculum.memory(),
             "edits": self.nursery.edits.memory(),
             "failures": self.failures.memory(),
@@ -203,10 +221,9 @@ class Economy(Learner):
         self.market.ledger.by_hand = math.fsum(agent.wealth for agent in start.agents)
 
     def _restore(self, memory: dict[str, Any]) -> None:
-        market, books, slots = self.market, self.market.tables.books, self.market.slots()
-        for table, values in (market.floor, memory["floor"]), (market.ledger, memory["ledger"]):
-            for name, value in values.items():
-                setattr(table, name, value)
+        market, books, slots = self.market, self.market.books, self.market.slots()
+        for name, value in (memory["floor"] | memory["ledger"]).items():
+            setattr(market.ledger if hasattr(market.ledger, name) else market.floor, name, value)
         market.ledger.by_hand += audit.held(market) - memory["held"]
         last_wins, incomes = dict(memory["last_wins"]), dict(memory["incomes"])
         for account in market.accounts():
@@ -218,7 +235,7 @@ class Economy(Learner):
             tariff.wins = wins
         self.nursery.last_id = max(self.nursery.last_id, memory["last_id"])
         self._auctions.update(memory["auctions"])
-        self._droughts.update(dict(memory["droughts"]))
+        self.mergers.droughts.update(dict(memory["droughts"]))
         self.curriculum.restore(memory["curriculum"])
         self.nursery.edits.restore(memory["edits"])
         self.failures.restore(memory["failures"])
@@ -240,13 +257,19 @@ def _bidding(setup: Setup) -> Bidding:
 
 
 def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:
-    market, rules = Market(setup, _bidding(setup)), setup.options
+    market, rules = (
+        Market(setup, _bidding(setup), read_rules(setup.options.extra_rules, setup.find)),
+        setup.options,
+    )
     floor = market.floor
-    floor.record_rate, floor.shares_rewards = rules.record_rate, rules.reward == "shared"
-    floor.pays_second, floor.gets_second = rules.price != "first", rules.price == "conserving"
-    floor.void_premiums, floor.epsilon = rules.void_premiums, rules.epsilon
+    market.charge(rules.price, rules.reward)
+    floor.void_premiums, floor.epsilon, floor.record_rate = (
+        rules.void_premiums,
+        rules.epsilon,
+        rules.record_rate,
+    )
     floor.profit_share, floor.endowment = rules.profit_share, start.endowment
-    for tariff, own in zip(market.tables.books.tariffs, terms, strict=True):
+    for tariff, own in zip(market.books.tariffs, terms, strict=True):
         for name, value in attrs.asdict(own).items():
             if hasattr(Tariff, name):
                 setattr(tariff, name, value)

@@ -32,6 +32,7 @@ class Rules(Pace):
         "`first`: the winner pays its bid to the seller. `second`: it pays the next bid, and the seller "
         "still gets the highest, out of new money. `conserving`: the next bid is both paid and received.",
         choices=("first", "second", "conserving"),
+        decisive=True,
     )
     winner: str = setting(
         "highest",
@@ -43,6 +44,7 @@ class Rules(Pace):
         "owner",
         "A reward goes to the `owner`; or, as a control, it is `shared` by all who bid in that auction.",
         choices=("owner", "shared"),
+        decisive=True,
     )
     void_premiums: bool = setting(
         True, "When a newborn wins, pay the seller only the best established bid, and destroy the rest."
@@ -68,6 +70,9 @@ class Rules(Pace):
         "all",
         "Which failures those are: of `mastered` sizes, up to the level; or of `all` sizes, from level 6 on.",
         choices=("all", "mastered"),
+    )
+    extra_rules: str = setting(
+        "", "Rules from plugins, each with its options, as in `wealth-tax rate=0.01`.", decisive=True
     )
 
 

@@ -34,10 +34,10 @@ class Tally:
 
 def accounts_report(market: Market) -> dict[str, float]:
     """The ledger, and each language's share of the wealth and of the wins since the last report."""
-    accounts, tariffs = market.accounts(), market.tables.books.tariffs
+    accounts, tariffs = market.accounts(), market.books.tariffs
     wealth = math.fsum(account.wealth for account in accounts)
     wins = sum(tariff.wins for tariff in tariffs)
-    report = {"agents": len(accounts), "wealth": wealth, "seed_wealth": market.floor.seed_wealth}
+    report = {"agents": len(accounts), "wealth": wealth, "seed_wealth": market.ledger.seed_wealth}
     report |= entries(market.ledger)
     for index, language in enumerate(market.languages):
         own = [account.wealth for account in accounts if account.language == index]

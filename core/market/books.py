@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Protocol
 
 from hayek.core.kernels.records import Record, record
 from hayek.core.state import Cells
@@ -14,7 +14,7 @@ RECENT = 256  # winners of rewarded instances that are remembered
 COMPUTED, UNPRICED = math.inf, -1.0
 
 # Offers that are not bids.
-NOT_ASKED, NO_MOVE, ABSTAINED, REVISITED, OVERRAN = -1.0, -2.0, -3.0, -4.0, -5.0
+NOT_ASKED, NO_MOVE, ABSTAINED, REVISITED, OVERRAN, BARRED = -1.0, -2.0, -3.0, -4.0, -5.0, -6.0
 
 
 @record
@@ -70,17 +70,19 @@ class Tariff(Record):
 
 @record
 class Ledger(Record):
-    """All money that ever entered or left the agents' and Seed's purses."""
+    """Every purse that is no agent's, in the order of their numbers in `money`."""
 
-    # Sources
-    rewards: float
-    by_hand: float  # net, so negative where a person took more than they gave
-    minted: float  # under rules that do not conserve money
+    seed_wealth: float
+    till: float  # holds a payment while it is divided, and is then empty
     # Sinks
     first_bids: float  # paid to the world, which sells each instance
     premiums: float  # what newborns bid above every established agent
     taxes: float
     rounding: float
+    # Sources
+    rewards: float
+    by_hand: float  # net, so negative where a person took more than they gave
+    minted: float  # under rules that do not conserve money
 
 
 @record
@@ -112,7 +114,6 @@ class Floor(Record):
     fertile: int
     recent: int  # entries ever made
     endowment: float
-    seed_wealth: float
     work: int
     actions: int  # simulated
     # The instance
@@ -125,11 +126,19 @@ class Floor(Record):
     last_bid: float
     owner_stalled: bool  # it did not raise the bid
     newborn_won: bool
+    # The auction
+    leader: int
+    best: float
+    second: float
+    best_priced: float  # of those who are not newcomers with a fixed bid
+    best_established: float  # of those who are not newborn
+    pool: float  # all bids so far
 
 
-class Books(NamedTuple):
+class Books(Protocol):
     floor: Sequence[Floor]  # one row
     ledger: Sequence[Ledger]  # one row
+    purses: list[float]  # the same row, by number
     tariffs: Sequence[Tariff]  # by language
     accounts: Sequence[Account]  # by slot
     order: Cells  # the living agents' slots, in the order in which they are asked

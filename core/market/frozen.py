@@ -1,13 +1,15 @@
 """A population that plays with no births, payments or re-bids. Bids are still clamped to wealth."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from hayek.core.economy.departures.controls import part_of
+from hayek.core.economy.departures.ties import break_tie
+from hayek.core.economy.payment import earned, terms_of_sale
+from hayek.core.economy.seams import MarketRule, about_two, seam
 from hayek.core.learner import Policy, Setup
-from hayek.core.market.auction import break_tie
-from hayek.core.market.books import UNPRICED, Floor
+from hayek.core.market.books import UNPRICED
 from hayek.core.market.market import AUCTIONS_PER_CALL, Bidding, Market
-from hayek.core.market.sale import earned, has_bid, part_of, prices
 from hayek.core.population import Population
 from hayek.core.state import LOG, State
 from hayek.core.vocabulary import Use
@@ -41,15 +43,17 @@ class Sale(NamedTuple):
     payment: Payment
     #: By id, each agent's bid or its reason for none, as in `books`. Empty unless asked for.
     offers: dict[int, float]
-    #: By id, the rule of `auction` by which an equal bid lost.
+    #: By id, the rule of `ties` by which an equal bid lost.
     ties: dict[int, int]
     #: The bid did not rise.
     stalled: bool
 
 
 class FrozenMarket(Policy):
-    def __init__(self, setup: Setup, population: Population, bidding: Bidding) -> None:
-        self.market = Market(setup, bidding)
+    def __init__(
+        self, setup: Setup, population: Population, bidding: Bidding, extra_rules: Sequence[MarketRule] = ()
+    ) -> None:
+        self.market = Market(setup, bidding, extra_rules)
         self.market.floor.frozen, self.market.scene = True, population.scene
         self.market.load([agent for agent in population.agents if not agent.newborn])
         for account in self.market.accounts():
@@ -58,24 +62,27 @@ class FrozenMarket(Policy):
         self.work = 0
         self._pays = False
 
-    def pay_like(self, training: Floor) -> None:
-        """From now on a sale says what it would pay on that floor. Still no money moves."""
-        floor, self._pays = self.market.floor, True
-        floor.pays_second, floor.gets_second = training.pays_second, training.gets_second
-        floor.shares_rewards = training.shares_rewards
+    def show_payments(self, price: str, reward: str) -> None:
+        """From now on a sale says what it would pay under those settings. Still no money moves."""
+        self.market.charge(price, reward)
+        self._pays = True
 
     def play(self, instance: State, moves: list[Use] | None = None) -> State:
         market = self.market
         if moves is None:
-            market.play(instance)
+            market.sell(instance)
         else:
             moves += [move for sale in self.sales(instance) for move in sale.moves]
         self.work = market.floor.work
         return market.state()
 
+    def state(self) -> State:
+        """Where the latest instance ended."""
+        return self.market.state()
+
     def buyers(self) -> list[int]:
         """The winner of each auction of the latest instance."""
-        arrays = self.market.tables.arrays
+        arrays = self.market.arrays
         buyers: list[int] = arrays.accounts["id"][arrays.buyers[: self.market.floor.auctions]].tolist()
         return buyers
 
@@ -94,19 +101,19 @@ class FrozenMarket(Policy):
         market.open(instance, logged=True)
         for place in places:
             while floor.auctions < place:
-                if not market.engine.trade(min(AUCTIONS_PER_CALL, place - floor.auctions)):
+                if not market.trade(min(AUCTIONS_PER_CALL, place - floor.auctions)):
                     return
-            market.tables.books.state[LOG] = market.length
+            market.books.state[LOG] = market.length
             sale = self._sell(market.state(), offers=False)
             yield sale
             if sale.last:
                 return
 
     def _sell(self, before: State, offers: bool) -> Sale:
-        market, floor, accounts = self.market, self.market.floor, self.market.tables.books.accounts
-        place, floor.thorough = floor.auctions, offers
+        market, floor, accounts = self.market, self.market.floor, self.market.books.accounts
+        place, thorough, floor.thorough = floor.auctions, floor.thorough, floor.thorough or offers
         seller = accounts[floor.owner].id if place else None
-        going, floor.thorough = market.engine.trade(1), False
+        going, floor.thorough = market.trade(1), thorough
         after, sold = market.state(), floor.auctions > place
         asked = market.accounts() if offers else []
         winner = accounts[floor.owner]
@@ -127,18 +134,13 @@ class FrozenMarket(Policy):
         )
 
     def _payment(self, before: State, after: State) -> Payment:
-        market, floor, books = self.market, self.market.floor, self.market.tables.books
-        paid, proceeds = prices(floor, floor.last_bid, self._next_bid() if floor.pays_second else 0.0)
+        market, floor, books = self.market, self.market.floor, self.market.books
+        price, winner = about_two(seam(market.extra_rules, "price")), books.accounts[floor.owner]
+        paid, proceeds = terms_of_sale(price, floor, winner, floor.second)
         received, reward = proceeds if floor.auctions > 1 else paid, earned(floor, before, after)
         if not (reward and floor.shares_rewards):
             return Payment(paid, received, reward)
-        winner = books.accounts[floor.owner].id
-        sharers = (account.id for account in market.accounts() if has_bid(account) and account.id != winner)
+        sharers = (
+            account.id for account in market.accounts() if account.offer >= 0 and account.id != winner.id
+        )
         return Payment(paid, received, part_of(books, reward), tuple(sharers))
-
-    def _next_bid(self) -> float:
-        """The best losing bid, which a lottery's winner may not have reached."""
-        floor, arrays = self.market.floor, self.market.tables.arrays
-        slots = arrays.order[: floor.population]
-        best = arrays.accounts["offer"][slots[slots != floor.owner]].max(initial=0.0)
-        return min(float(best), floor.last_bid)

@@ -1,25 +1,25 @@
-"""The one place where programs play an instance."""
+"""An episode with agents in it: the one place where programs play an instance."""
 
 import struct
-from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from hayek.core.errors import HayekError
-from hayek.core.kernels.linking import LOG_ENTRY
-from hayek.core.kernels.primitives import copy
+import numpy as np
+from numpy.typing import NDArray
+
+from hayek.core.economy.seams import MarketRule, seam
 from hayek.core.language import Language
 from hayek.core.learner import Setup
-from hayek.core.market.books import COMPUTED, NOBODY, UNPRICED, Account
-from hayek.core.market.engine import Engine, finish
-from hayek.core.market.tables import Tables
+from hayek.core.market.books import COMPUTED, NOBODY, RECENT, UNPRICED, Account, Ledger, Tariff
+from hayek.core.market.engine import finish, linked_once, plain_kernel, settling, trading
+from hayek.core.market.episode import Episode
+from hayek.core.market.tables import Kernel, Step
 from hayek.core.population import FRESH_RECORD, HOLDERS, NO_NOTES, Agent, Notes
-from hayek.core.state import AUCTIONS, LIMIT, LOG, LOG_END, State
-from hayek.core.vocabulary import Use
+from hayek.core.state import State
 
 WORD = 4
 AUCTIONS_PER_CALL = 2**62  # any number, since `trade` pauses by work
-UNCOUNTED_MOVES = 10_000  # room in the log for one plan, beyond the limit on counted actions
 
 
 class Bidding(NamedTuple):
@@ -34,58 +34,88 @@ class Bidding(NamedTuple):
     by_chance: bool = False
 
 
-class Market:
-    def __init__(self, setup: Setup, bidding: Bidding, tables: Tables | None = None) -> None:
-        self.world, self.languages = setup.world, setup.languages
-        self.tables = tables or Tables(len(setup.languages))
-        self.floor, self.ledger = self.tables.books.floor[0], self.tables.books.ledger[0]
+class Market(Episode):
+    def __init__(
+        self, setup: Setup, bidding: Bidding, extra_rules: Sequence[MarketRule] = (), **arrays: NDArray[Any]
+    ) -> None:
+        ledger, lists = np.zeros(1, Ledger), ("order", "vacant", "rich", "fertile", "rights", "buyers")
+        super().__init__(
+            setup,
+            ledger=ledger,
+            purses=ledger.view(np.float64),
+            tariffs=np.zeros(len(setup.languages), Tariff),
+            accounts=np.zeros(1, Account),
+            recent=np.zeros(2 * RECENT, np.int64),
+            code=np.zeros(0, np.int32),
+            **{name: np.zeros(1, np.int64) for name in lists},
+            **arrays,
+        )
+        self.languages, self.extra_rules = setup.languages, extra_rules
+        self.ledger: Ledger = self.books.ledger[0]
         for rule, holds in bidding._asdict().items():
             setattr(self.floor, rule, holds)
+        # Under such a rule, any bid may turn out to matter.
+        self.floor.thorough = any(rule.prefers or rule.price for rule in extra_rules)
         self.programs: list[Any] = []  # by slot
-        self.engine = Engine(setup, self.tables, self.programs)
         self._codes: list[bytes] = []  # by slot
         self._code_end = 0
         self._blanks = [_blank(*entry) for entry in enumerate(setup.languages)]
         self._notes: dict[int, Notes] = {}  # by id
-        self.length = 0  # of the open instance
-        self.scene: tuple[int, ...] = ()
+
+    # Kernels, each linked when first used
+
+    @cached_property
+    def trade(self) -> Step:
+        """Holds up to that many auctions, and returns 1 while the instance goes on."""
+        seams = (seam(self.extra_rules, name) for name in ("admits", "prefers", "price"))
+        return self.link_programs(trading, *seams)
+
+    @cached_property
+    def settle(self) -> Step:
+        return self.bind(linked_once(settling, *(seam(self.extra_rules, name) for name in ("levy", "dies"))))
+
+    def link_programs(self, linker: Callable[..., Kernel], *more: Any) -> Step:
+        """One language in plain Python keeps the whole kernel in Python."""
+        runs = tuple(language.kernel or plain_kernel(language, self.programs) for language in self.languages)
+        body = linked_once(linker, runs, self.world.vocabulary, self.tick, *more)
+        return self.tables.bind(body, self.compiled and all(language.kernel for language in self.languages))
 
     # Agents
 
     def admit(self, language: int, program: Any) -> Account:
         """Opens a blank account for a program, and returns it for the caller to fill in."""
-        floor, tongue = self.floor, self.languages[language]
+        floor, own = self.floor, self.languages[language]
         if not floor.vacancies:
             self._add_slots()
-        books = self.tables.books
+        books = self.books
         floor.vacancies -= 1
         slot = books.vacant[floor.vacancies]
-        creates = tongue.creates(program)
-        start = self._load_code(slot, tongue, program, creates)
+        creates = own.creates(program)
+        start = self._load_code(slot, own, program, creates)
         books.order[floor.population] = slot
         floor.population += 1
 
-        books.accounts[slot] = self._blanks[language]  # type: ignore[index]
-        account = books.accounts[slot]
+        books.accounts[slot] = self._blanks[language]
+        account: Account = books.accounts[slot]
         account.start, account.creates = start, creates
         return account
 
     def rewrite(self, slot: int, program: Any) -> None:
         """Gives an agent that bids another program."""
         if program != self.programs[slot]:
-            account = self.tables.books.accounts[slot]
+            account = self.books.accounts[slot]
             account.start = self._load_code(slot, self.languages[account.language], program, False)
 
     def _load_code(self, slot: int, language: Language[Any], program: Any, creates: bool) -> int:
         code = language.encode(program) if language.kernel and not creates else struct.pack("i", slot)
-        if self._code_end + len(code) // WORD > self.tables.arrays.code.size:
+        if self._code_end + len(code) // WORD > self.arrays.code.size:
             self._pack_code(len(code))
         self.programs[slot], self._codes[slot] = program, code
         return self._store(code)
 
     def dismiss(self, place: int) -> None:
         """Removes the agent at that place in the order, with no settlement. The last takes its place."""
-        floor, books = self.floor, self.tables.books
+        floor, books = self.floor, self.books
         floor.population -= 1
         books.vacant[floor.vacancies], books.order[place] = books.order[place], books.order[floor.population]
         floor.vacancies += 1
@@ -106,39 +136,39 @@ class Market:
         for agent in agents:
             # Its own heir would take its money to the grave.
             if agent.parent != agent.id and agent.parent in slots:
-                self.adopt(slots[agent.parent], self.tables.books.accounts[slots[agent.id]])
+                self.adopt(slots[agent.parent], self.books.accounts[slots[agent.id]])
             self.grant(slots[agent.id], [(slots.get(holder, 0), holder) for holder in agent.holders])
 
     def adopt(self, slot: int, child: Account) -> None:
-        parent = self.tables.books.accounts[slot]
+        parent = self.books.accounts[slot]
         child.parent, child.parent_slot, parent.sons = parent.id, slot, parent.sons + 1
 
     def grant(self, slot: int, holders: list[tuple[int, int]]) -> None:
         """Names those who hold rights in an agent, as (slot, id)."""
-        books = self.tables.books
+        books = self.books
         books.accounts[slot].holders = min(len(holders), HOLDERS)
         for entry, holder in enumerate(holders[:HOLDERS], slot * HOLDERS):
             books.rights[2 * entry], books.rights[2 * entry + 1] = holder
 
     def holders(self, slot: int) -> list[tuple[int, int]]:
-        rights, first = self.tables.books.rights, slot * HOLDERS
-        entries = range(first, first + self.tables.books.accounts[slot].holders)
+        rights, first = self.books.rights, slot * HOLDERS
+        entries = range(first, first + self.books.accounts[slot].holders)
         return [(rights[2 * entry], rights[2 * entry + 1]) for entry in entries]
 
     def slots(self) -> dict[int, int]:
         """The living agents' slots by id, in the order in which they are asked."""
-        books = self.tables.books
+        books = self.books
         order = (books.order[place] for place in range(self.floor.population))
         return {books.accounts[slot].id: slot for slot in order}
 
     def accounts(self) -> list[Account]:
-        return [self.tables.books.accounts[slot] for slot in self.slots().values()]
+        return [self.books.accounts[slot] for slot in self.slots().values()]
 
     def agents(self) -> tuple[Agent, ...]:
         return tuple(self._agent(slot) for _, slot in sorted(self.slots().items()))
 
     def _agent(self, slot: int) -> Agent:
-        account = self.tables.books.accounts[slot]
+        account = self.books.accounts[slot]
         return Agent(
             language=self.languages[account.language].name,
             program=self.programs[slot],
@@ -156,7 +186,7 @@ class Market:
         self.tables.grow(2 * HOLDERS * new, "rights")
         self.programs += [None] * (new - old)
         self._codes += [b""] * (new - old)
-        self.tables.arrays.vacant[: new - old] = range(new - 1, old - 1, -1)
+        self.arrays.vacant[: new - old] = range(new - 1, old - 1, -1)
         self.floor.vacancies = new - old
 
     def _store(self, code: bytes) -> int:
@@ -167,59 +197,29 @@ class Market:
 
     def _pack_code(self, extra: int) -> None:
         """Drops the code of the dead, and leaves room for many more births."""
-        books = self.tables.books
+        books = self.books
         living = [books.order[place] for place in range(self.floor.population)]
         self.tables.grow(sum(len(self._codes[slot]) for slot in living) + extra + 2**16, "code")
-        self._code_bytes, self._code_end = self.tables.arrays.code.data.cast("B"), 0
+        self._code_bytes, self._code_end = self.arrays.code.data.cast("B"), 0
         for slot in living:
             books.accounts[slot].start = self._store(self._codes[slot])
 
     # Instances
 
-    def open(self, instance: State, logged: bool = False) -> None:
-        """Puts an instance up for auction. `engine.trade` then plays it."""
-        floor, tables = self.floor, self.tables
-        instance = self.world.staged(instance, self.scene) if self.scene else instance
-        self.length = length = len(instance)
-        room = length + LOG_ENTRY * (instance[LIMIT] + UNCOUNTED_MOVES) if logged else length
-        seen = 2 << instance[AUCTIONS].bit_length()
-        if room > tables.arrays.state.size:
-            tables.grow(2 * room, "state", "trial", "leading")
-        if length > tables.arrays.keys.size:
-            tables.grow(2 * length, "keys")
-        if seen > tables.arrays.seen.size:
-            tables.grow(seen, "seen", "buyers")
-        books = tables.books
-        copy(books.state, instance, 0, length)
-        copy(books.trial, instance, 0, length)
-        if self.world.tick:  # it may read the scenery
-            copy(books.leading, instance, 0, length)
-        if logged:
-            books.state[LOG], books.state[LOG_END] = length, room
-        floor.auctions, floor.seen_mask, floor.worth = 0, seen - 1, self.world.worth(instance)
+    def make_room(self, cells: int, keys: int, seen: int) -> None:
+        super().make_room(cells, keys, seen)
+        self.tables.grow(seen, "buyers")
 
-    def play(self, instance: State) -> None:
+    def charge(self, price: str, reward: str) -> None:
+        """Takes the settings of those names."""
+        floor = self.floor
+        floor.pays_second, floor.gets_second = price != "first", price == "conserving"
+        floor.shares_rewards = reward == "shared"
+
+    def sell(self, instance: State) -> None:
+        """Plays a whole instance."""
         self.open(instance)
-        finish(self.engine.trade, AUCTIONS_PER_CALL)
-
-    def carry(self) -> None:
-        """Lets the next instance go on from this one, in a world that moves by itself."""
-        if self.world.tick:
-            self.scene = self.world.scene(self.state())
-
-    def state(self) -> State:
-        state = array("i", self.tables.arrays.state[: self.length].tobytes())
-        state[LOG] = state[LOG_END] = 0
-        return state
-
-    def take_moves(self) -> list[Use]:
-        """The actions taken since the last call, in a logged instance."""
-        state = self.tables.books.state
-        if state[LOG] >= state[LOG_END]:
-            raise HayekError(f"a plan took over {UNCOUNTED_MOVES} uncounted actions, too many to list")
-        entries = self.tables.arrays.state[self.length : state[LOG]].reshape(-1, LOG_ENTRY).tolist()
-        state[LOG] = self.length
-        return [self.world.vocabulary.use(*entry) for entry in entries]
+        finish(self.trade, AUCTIONS_PER_CALL)
 
 
 def _blank(number: int, language: Language[Any]) -> Account:

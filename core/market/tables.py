@@ -1,59 +1,49 @@
 """The memory behind the books."""
 
-from random import Random
+from collections.abc import Callable
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hayek.core.kernels.records import view
-from hayek.core.market.books import RECENT, Account, Books, Floor, Ledger, Tariff
-from hayek.core.market.visits import KEY_BITS
+lazy from hayek.core.market.compiled_books import compile_on_books  # numba is slow to import
+
+#: `kernel(books, number)`, and the same once it is bound to its books.
+Kernel = Callable[[Any, int], int]
+Step = Callable[[int], int]
 
 
 class Tables:
-    """Holds each table twice over: `arrays` for compiled code, and `books`, views of them, for Python."""
+    """Each table three times over: in `arrays` for NumPy, in `books` for kernels, and by its address."""
 
-    arrays: Any
-    books: Books
+    def __init__(self, **arrays: NDArray[Any]) -> None:
+        self.arrays: Any = SimpleNamespace()
+        self.books: Any = SimpleNamespace()
+        self._names, self._addresses = list(arrays), np.zeros(len(arrays), np.int64)
+        for name, array in arrays.items():
+            self.put(name, array)
 
-    def __init__(self, languages: int, kind: Any = Books, **more: Any) -> None:
-        """Another learner's `kind` of books has all these tables, and `more`: by name, each one's type."""
-        self._kind, self.shape = kind, (kind, tuple(more.items()))
-        cells = dict.fromkeys(("code", "state", "trial", "leading"), (np.int32, 0))
-        lists = "order", "vacant", "rich", "fertile", "rights", "keys", "buyers", "seen"
-        slots = dict.fromkeys(lists, (np.int64, 0))
-        shapes: dict[str, tuple[Any, int]] = {
-            "floor": (Floor, 1),
-            "ledger": (Ledger, 1),
-            "tariffs": (Tariff, languages),
-            "accounts": (Account, 0),
-            "recent": (np.int64, 2 * RECENT),
-            **cells,
-            **slots,
-            **{name: (dtype, 0) for name, dtype in more.items()},
-        }
-        self._arrays: dict[str, NDArray[Any]] = {
-            name: np.zeros(rows, kind) for name, (kind, rows) in shapes.items()
-        }
-        self.grow(1, "accounts", "order", "vacant", "rich", "fertile")
+    def put(self, name: str, array: NDArray[Any]) -> None:
+        """Kernels see it flat. Rows that were taken from the table before go stale."""
+        array = np.ascontiguousarray(array)
+        setattr(self.arrays, name, array)
+        setattr(self.books, name, view(array.reshape(-1)))
+        self._addresses[self._names.index(name)] = array.ctypes.data
 
     def fill(self, name: str, values: Any) -> None:
         self.grow(len(values), name)
-        self._arrays[name][: len(values)] = values
+        getattr(self.arrays, name)[: len(values)] = values
 
     def grow(self, rows: int, *names: str) -> None:
-        """Makes room for `rows` in the named tables. Earlier views of those tables go stale."""
-        if all(rows <= len(self._arrays[name]) for name in names):
-            return
         for name in names:
-            old = self._arrays[name]
-            self._arrays[name] = np.zeros(max(rows, len(old)), old.dtype)
-            self._arrays[name][: len(old)] = old
-        if "keys" in names:
-            # Always the same sequence, so that a hash does not depend on when the table grew.
-            rng, keys = Random(0), self._arrays["keys"]
-            keys[:] = [rng.getrandbits(KEY_BITS) for _ in keys]
-        arrays: list[Any] = [self._arrays[name] for name in self._kind._fields]
-        self.arrays = self._kind(*arrays)
-        self.books = self._kind(*map(view, arrays))
+            if rows > len(old := getattr(self.arrays, name)):
+                new = np.zeros(rows, old.dtype)
+                new[: len(old)] = old
+                self.put(name, new)
+
+    def bind(self, kernel: Kernel, compiled: bool) -> Step:
+        layout = tuple((name, array.dtype) for name, array in vars(self.arrays).items())
+        return (compiled and compile_on_books(kernel, layout, self._addresses)) or partial(kernel, self.books)

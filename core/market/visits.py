@@ -1,8 +1,8 @@
-"""The set of states that the current instance has been in."""
+"""`revisits`: the set of states that the current instance has been in."""
 
 from hayek.core.kernels.primitives import kernel
 from hayek.core.market.books import Books
-from hayek.core.state import IDENTITY, SCENERY, Cells
+from hayek.core.state import IDENTITY, RUNNING, SCENERY, STATUS, Cells
 
 KEY_BITS = 40
 
@@ -31,7 +31,11 @@ def visit(books: Books, key: int) -> None:
 
 
 @kernel
-def visited(books: Books, key: int) -> bool:
+def revisits(books: Books) -> bool:
+    """Whether the plan just tried is barred for ending where this instance has already been."""
+    if books.floor[0].revisits or books.trial[STATUS] != RUNNING:
+        return False
+    key = digest(books, books.trial)
     return books.seen[place_of(books, key)] == key
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from hayek.core.errors import Faults, HayekError
 from hayek.lab.migrations import FORMAT, Past, readable, unwritten
-from hayek.lab.populations.envelope import Line, split_setting
+from hayek.lab.populations.lines import Line, split_setting
+from hayek.lab.populations.snapshot import PAYMENT_RULES
 from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, Settings
 from hayek.plugins.hookspecs import KINDS
 from hayek.plugins.registry import installed
@@ -31,6 +32,11 @@ def read_header(lines: list[Line], spoken: Iterable[str], past: Past, faults: Fa
     world, learner = [*names["world"], DEFAULT_WORLD][0], [*names["learner"], DEFAULT_LEARNER][0]
     settings = unwritten(Settings.of(world, languages, learner, stored=True), header=True)
     return _with_options(settings, known, past, version, faults)
+
+
+def unstated_rules(lines: list[Line]) -> frozenset[str]:
+    tokens = (token for line in lines if line.keyword == "learner" for token in line.tokens[1:])
+    return PAYMENT_RULES - {token.partition("=")[0].strip().lower() for token in tokens}
 
 
 def _with_options(

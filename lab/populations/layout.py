@@ -14,7 +14,7 @@ _QUOTED_OR_PLAIN = re.compile(r'(?:[^#"]+|"(?:[^"\\]|\\.)*"|")*')
 
 @define
 class Entry:
-    """An envelope line, without its comment, and for an agent the lines of its program."""
+    """A header or agent line, without its comment, and for an agent the lines of its program."""
 
     number: int
     line: str

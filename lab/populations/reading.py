@@ -7,15 +7,15 @@ from typing import Any
 from hayek.core.errors import Faults, HayekError, TextError
 from hayek.core.population import MAX_AGENTS, SEED, Agent, Notes, Population
 from hayek.lab.migrations import Past
-from hayek.lab.populations.envelope import (
+from hayek.lab.populations.header import read_header, unstated_rules
+from hayek.lab.populations.layout import Entry, Layout
+from hayek.lab.populations.lines import (
     AGENT_FIELDS,
     PROGRESS_FIELDS,
     Line,
     parse_line,
     read_fields,
 )
-from hayek.lab.populations.header import read_header
-from hayek.lab.populations.layout import Entry, Layout
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.plugins.registry import installed
 
@@ -47,8 +47,9 @@ def read_population(
         if line.keyword == "progress":
             progress = read_fields(line, line.tokens, PROGRESS_FIELDS, faults) | progress
     empty = Population(header=Notes(tuple(layout.preface)), footer=tuple(layout.footer), **progress)
+    unstated = frozenset() if like else unstated_rules(header)
     try:
-        snapshot = Snapshot(settings, like.setup if like else settings.setup(), empty, source)
+        snapshot = Snapshot(settings, like.setup if like else settings.setup(), empty, source, unstated)
     except HayekError as error:
         raise HayekError(f"{source}: {error}") from None
     members = _Members(snapshot, faults).read(agents)

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 import attrs
 
 from hayek.core.learner import Policy, Setup
 from hayek.core.population import Agent, Population
-from hayek.lab.settings import Settings
+from hayek.lab.settings import Section, Settings
+
+#: A frozen population plays the same under any of these, so a header need not name them.
+PAYMENT_RULES = frozenset({"price", "reward"})
 
 
 @attrs.frozen(slots=False)
@@ -17,6 +21,8 @@ class Snapshot:
     population: Population = attrs.field(repr=lambda population: f"<{len(population.agents)} agents>")
     #: The file that it was read from.
     source: str = attrs.field(default="<population>", eq=False)
+    #: The payment rules that its file left out. Writing it again does not make them up.
+    unstated: frozenset[str] = attrs.field(default=frozenset(), eq=False, repr=False)
 
     @classmethod
     def empty(cls, settings: Settings) -> Snapshot:
@@ -35,6 +41,16 @@ class Snapshot:
         """What an agent has if its file does not say: the endowment, or else enough for any instance."""
         world = self.setup.world
         return self.population.endowment or world.top_reward(world.max_size)
+
+    def recorded(self, section: Section) -> dict[str, Any]:
+        """The options that its header stands for."""
+        options, unstated = self.settings.recorded(section), self.unstated if section[0] == "learner" else ()
+        fields = attrs.fields_dict(type(self.settings.sections[section]))
+        return {
+            key: value
+            for key, value in options.items()
+            if key not in unstated or value != fields[key].default
+        }
 
     def holding(self, population: Population) -> Snapshot:
         return attrs.evolve(self, population=population)

@@ -11,11 +11,12 @@ from hayek.core.errors import HayekError, TextError
 from hayek.core.files import MAX_BYTES
 from hayek.core.population import Agent
 from hayek.lab.migrations import FORMAT
-from hayek.lab.populations.envelope import AGENT_FIELDS
+from hayek.lab.populations.lines import AGENT_FIELDS
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.settings import Section
 
+NO_RULES = "extra_rules", ""
 _OMITTED = {field.name: field.default for field in attrs.fields(Agent)}
 
 
@@ -67,7 +68,7 @@ def write_agent(snapshot: Snapshot, agent: Agent) -> str:
 
 
 def _plugin_line(snapshot: Snapshot, section: Section) -> str:
-    options = snapshot.settings.recorded(section)
+    options = {key: value for key, value in snapshot.recorded(section).items() if (key, value) != NO_RULES}
     return " ".join([*section, *(f"{name}={_value(value)}" for name, value in options.items())])
 
 

@@ -115,8 +115,8 @@ def _agreeing(settings: Settings, snapshot: Snapshot) -> Settings:
     wider = settings.including(own.languages)
     for section in own.plugins:
         if section not in settings.sections and section[0] == "language":
-            wider = wider.changing(section, own.recorded(section))
-        elif section not in settings.sections or wider.changing(section, own.recorded(section)) != wider:
+            wider = wider.changing(section, snapshot.recorded(section))
+        elif section not in settings.sections or wider.changing(section, snapshot.recorded(section)) != wider:
             raise HayekError(
                 f"{snapshot.source} and {SETTINGS} disagree on the {' '.join(section)}; "
                 f"make them agree, or start a new run with `hayek train --from {snapshot.source}`"

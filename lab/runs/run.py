@@ -161,7 +161,7 @@ def _inherited(origin: Snapshot, start: Source | None) -> Settings:
         return own
     settings = settings.including(own.languages)
     for section in own.plugins:
-        settings = settings.changing(section, own.recorded(section))
+        settings = settings.changing(section, origin.recorded(section))
     return settings
 
 

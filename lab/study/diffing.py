@@ -9,7 +9,7 @@ from hayek.core.errors import HayekError
 from hayek.core.population import Agent
 from hayek.core.world import World
 from hayek.lab.evaluation import COUNT, Result, Sizes, checked_count, checked_sizes, deal, note_on, play
-from hayek.lab.populations.envelope import AGENT_FIELDS
+from hayek.lab.populations.lines import AGENT_FIELDS
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_agent

@@ -53,7 +53,7 @@ class Observation:
         world, market, taken = self._world, self._market, 0
         for number, instance in enumerate(instances):
             yield instance
-            buyers, end = market.buyers(), market.market.state()
+            buyers, end = market.buyers(), market.state()
             if number < COUNT and world.score(end) > world.score(instance):
                 self.advances.append((instance, end))
             self.wins.update(buyers)

@@ -5,14 +5,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from attrs import evolve
-
-from hayek.core.economy.learner import Economy
 from hayek.core.files import read_text
 from hayek.core.market.frozen import Sale
-from hayek.core.population import Population
 from hayek.lab.populations.loading import BEST
-from hayek.lab.populations.snapshot import Snapshot
+from hayek.lab.populations.snapshot import PAYMENT_RULES, Snapshot
 from hayek.lab.runs.folder import LIVE, SETTINGS
 from hayek.lab.runs.settings_file import read_settings
 from hayek.lab.settings import Settings
@@ -43,18 +39,19 @@ def paying(snapshot: Snapshot) -> tuple[Snapshot, str]:
     """A copy whose sales carry their payments, and a sentence that says by which rules."""
     snapshot, learner = snapshot.holding(snapshot.population), snapshot.settings.learner
     market = market_of(snapshot)
-    if not issubclass(learner, Economy):
+    if not snapshot.settings.recorded(section := ("learner", learner.name)).keys() >= PAYMENT_RULES:
         return snapshot, f"The {learner.name} learner is no economy, so nothing is paid."
-    trained = _run_settings(snapshot)
-    rules = (trained or snapshot.settings).sections["learner", learner.name]
-    economy = learner(evolve(snapshot.setup, options=rules, compiled=False), "payments", Population())
-    market.pay_like(economy.market.floor)
+    trained = _run_settings(snapshot) if snapshot.unstated else None
+    rules = (trained or snapshot.settings).sections[section]
+    market.show_payments(rules.price, rules.reward)
     terms = f"price={rules.price} and reward={rules.reward}"
     if trained:
         return snapshot, f"Payments follow the run's rules, {terms}."
+    if not snapshot.unstated:
+        return snapshot, f"Payments follow the rules that the file records, {terms}."
     return snapshot, (
         f"Payments are those that training from this file would make, with {terms}. "
-        "Only a run's folder records the rules that it was trained under."
+        "The file does not record the rules that it was trained under."
     )
 
 

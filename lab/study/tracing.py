@@ -8,9 +8,7 @@ from attrs import frozen
 
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, read_text
-from hayek.core.market.auction import BY_AGE, BY_CLOSING, BY_LENGTH, BY_RECORD
-from hayek.core.market.books import ABSTAINED, NO_MOVE, NOT_ASKED, OVERRAN, REVISITED
-from hayek.core.market.frozen import Sale
+from hayek.core.market.verdicts import verdict
 from hayek.core.population import Agent
 from hayek.core.state import FAILED, SOLVED, STATUS, State
 from hayek.lab.evaluation import checked_sizes, deal
@@ -23,19 +21,6 @@ from hayek.lab.study.payments import Win, paying, resold
 from hayek.lab.study.showing import find_agent
 
 SEARCHED = 300  # instances of each size, for a failure
-NO_BID = {
-    NO_MOVE: "it did not bid: its plan does nothing here",
-    ABSTAINED: "it did not bid: its program abstained or ran out of steps, or it is merged and unpaid",
-    REVISITED: "it could not bid: its plan ends in a state that this instance has been in",
-    OVERRAN: "it could not bid: its plan passes the limit on actions",
-    NOT_ASKED: "it was not asked: a creator never bids, and a merged agent only in the first auction",
-}
-TIES = {
-    BY_CLOSING: "a plan that ends the instance yields to one that does not",
-    BY_LENGTH: "lost to a shorter plan",
-    BY_RECORD: "lost on its record: {:.4g} against {:.4g}",
-    BY_AGE: "ties go to the lower id",
-}
 
 
 @frozen
@@ -170,7 +155,7 @@ def _auction(snapshot: Snapshot, win: Win, chosen: Agent | None, runners_up: int
         sharers=sorted(sale.payment.sharers),
         profit=win.profit,
         runners_up=sorted(rivals, key=lambda rival: (-rival[1], rival[0]))[:runners_up],
-        verdict=_verdict(snapshot, chosen, sale) if chosen else None,
+        verdict=verdict(market_of(snapshot), chosen, sale) if chosen else None,
     )
 
 
@@ -185,20 +170,3 @@ def _first_failure(snapshot: Snapshot, candidates: Iterable[State]) -> State:
             return instance
         played += 1
     raise NoFailure(f"found no failing instance among {played}")
-
-
-def _verdict(snapshot: Snapshot, agent: Agent, sale: Sale) -> str:
-    if agent.id == sale.winner:
-        return "it won"
-    if agent.newborn:
-        return "it is newborn, and a frozen newborn does not bid; remove its `newborn` flag"
-    offer = sale.offers[agent.id]
-    if offer < 0 or sale.winner is None:
-        return NO_BID[offer]
-    capped = " (all its wealth)" if offer == agent.wealth else ""
-    if offer > 0 and market_of(snapshot).market.floor.by_chance:
-        return f"it bid {offer:.9g}{capped}, and was not drawn"
-    if offer < sale.bid:
-        return f"it was outbid: it bid {offer:.9g}{capped} against {sale.bid:.9g}"
-    records = agent.record[sale.stalled], find_agent(snapshot, sale.winner).record[sale.stalled]
-    return f"it tied at {offer:g}{capped}, and {TIES[sale.ties[agent.id]].format(*records)}"

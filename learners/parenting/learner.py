@@ -13,15 +13,15 @@ from hayek.core.errors import HayekError
 from hayek.core.learner import Policy, Setup
 from hayek.core.population import Agent, Population
 from hayek.core.state import SIZE
-from hayek.learners.parenting.body import COHORT, Body, generation, heritage_of
+from hayek.learners.base import CourseLearner
 from hayek.learners.parenting.breeding import children, couples
+from hayek.learners.parenting.cohort import COHORT, Cohort, generation, heritage_of
 from hayek.learners.parenting.memories import Memories
 from hayek.learners.parenting.options import ParentingOptions
 from hayek.learners.parenting.tables import Heritage, Tables
-from hayek.learners.pupil import Pupil
 
 
-class Parenting(Pupil):
+class Parenting(CourseLearner):
     """Agents that act by their genes, by Q-learning and on their parents' advice."""
 
     name = "parenting"
@@ -38,8 +38,8 @@ class Parenting(Pupil):
             raise HayekError(f"these agents' tables are for memory={own.length}, not {memories.length}")
         if setup.options.lifetime > setup.world.max_size:
             raise HayekError(f"lifetime may be up to {setup.world.max_size} in this world")
-        self._body = Body(setup, memories)
-        super().__init__(setup, seed, start, self._body.market)
+        self._cohort = Cohort(setup, memories)
+        super().__init__(setup, seed, start, self._cohort.episode)
         count = max(len(given), self.options.agents)
         self._heritage = np.resize(heritage_of(given), (count, 3, memories.count))
         self._born_here = not start.agents
@@ -50,15 +50,15 @@ class Parenting(Pupil):
             self._rates.extend(map(tuple, memory["rates"]))
 
     def train(self, explore: bool = True) -> None:
-        world, body, options = self.setup.world, self._body, self.options
+        world, cohort, options = self.setup.world, self._cohort, self.options
         topic, instance = (
             (0, world.deal(options.lifetime, self.rng)) if options.lifetime else self.course.draw(self.rng)
         )
         lives = []
         for first in range(0, len(self._heritage), COHORT):
             check_deadline()
-            body.market.open(instance)
-            lives.append(body.live(self._heritage[first : first + COHORT], self.rng.getrandbits(62)))
+            cohort.episode.open(instance)
+            lives.append(cohort.live(self._heritage[first : first + COHORT], self.rng.getrandbits(62)))
         earnings, advice = map(np.concatenate, zip(*lives, strict=True))
         solved = self.count()
         if not options.lifetime:
@@ -88,8 +88,8 @@ class Parenting(Pupil):
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
         agents = population.agents or cls.untrained(setup, 1, "untrained").agents
-        body = Body(setup, _memories_of(setup, agents))
-        return generation(body, attrs.evolve(population, agents=agents))
+        cohort = Cohort(setup, _memories_of(setup, agents))
+        return generation(cohort, attrs.evolve(population, agents=agents))
 
     @classmethod
     def prepare(cls, setup: Setup) -> None:

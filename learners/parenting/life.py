@@ -1,15 +1,13 @@
 """Complex agents' lives. Each one's three inner agents all see what it perceives and does."""
 
 import math
-from collections import namedtuple
 from typing import Any
 
+from hayek.core.economy.auction import WORK_PER_CALL
 from hayek.core.kernels.linking import LOG_ENTRY, link_world
 from hayek.core.kernels.primitives import kernel, onward, scrambled
 from hayek.core.kernels.records import Record, record
-from hayek.core.market.auction import WORK_PER_CALL
-from hayek.core.market.books import Books
-from hayek.core.market.engine import Body
+from hayek.core.market.tables import Kernel
 from hayek.core.state import AUCTIONS, EXHAUSTED, MOVES, POINTS, RUNNING, STATUS, Cells
 from hayek.core.vocabulary import Call, Primitive, Vocabulary
 from hayek.learners.parenting.memories import Perceive, link_perception, remembered
@@ -45,19 +43,13 @@ class Nature(Record):
 
 
 @record
-class Life(Record):
+class Lifetime(Record):
     first: int  # its first memory, counting through all agents
     memory: int
     past: int
     move: int
     rounds: int
     points: int  # before the latest round
-
-
-#: `heritage` is, by memory, the gene and each parent's advice; `advice` is the agent's own. The last three
-#: are by memory and move: its Q-value, the round of its first trial, and the points earned before that.
-_OWN = ("nature", "lives", "moves", "noise", "heritage", "advice", "values", "tried", "earned")
-Mind = namedtuple("Mind", Books._fields + _OWN)  # type: ignore[misc]
 
 
 @kernel
@@ -110,7 +102,7 @@ def choose(mind: Any, memory: int, moves: int, temperature: float, dice: int) ->
 
 @kernel
 def act(
-    call: Call, tick: Primitive, recall: Perceive, moves: int, mind: Any, life: Life, state: Cells
+    call: Call, tick: Primitive, recall: Perceive, moves: int, mind: Any, life: Lifetime, state: Cells
 ) -> None:
     nature, move = mind.nature[0], onward(mind.moves, life.move * LOG_ENTRY)
     if nature.pasts > 1:
@@ -122,7 +114,7 @@ def act(
 
 
 @kernel
-def learn(perceive: Perceive, moves: int, mind: Any, life: Life, state: Cells) -> None:
+def learn(perceive: Perceive, moves: int, mind: Any, life: Lifetime, state: Cells) -> None:
     nature, values, choice = mind.nature[0], mind.values, life.memory * moves + life.move
     life.memory = memory = life.first + life.past * nature.perceptions + perceive(state)
     if nature.learner < LOTS and not mind.tried[choice]:
@@ -146,7 +138,7 @@ def boltzmann(mind: Any, first: int, moves: int, temperature: float, noise: int)
 
 
 @kernel
-def advise(mind: Any, life: Life, points: int, moves: int, dice: int) -> None:
+def advise(mind: Any, life: Lifetime, points: int, moves: int, dice: int) -> None:
     """For each memory, the move after whose first trial the rest of this life earned most a round."""
     for memory in range(life.first, life.first + mind.nature[0].memories):
         top, noise = -math.inf, scrambled(dice + memory) & NOISES - 1
@@ -157,7 +149,7 @@ def advise(mind: Any, life: Life, points: int, moves: int, dice: int) -> None:
             mind.advice[memory], top = move if value > top else mind.advice[memory], max(top, value)
 
 
-def link_life(vocabulary: Vocabulary, tick: Primitive) -> Body:
+def link_life(vocabulary: Vocabulary, tick: Primitive) -> Kernel:
     call, moves = link_world(vocabulary), len(vocabulary.moves)
     perceive, recall = (
         link_perception(call, vocabulary.readings),

@@ -2,14 +2,21 @@
 
 from typing import Any
 
-from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import kernel
 from hayek.core.learner import Learner, Policy, Setup
-from hayek.core.market.engine import Body
+from hayek.core.market.episode import Episode
 from hayek.core.population import Population
-from hayek.core.vocabulary import Call, Primitive, Vocabulary
-from hayek.learners.pupil import Player
-from hayek.learners.rivals.lookahead import STUCK, advance, begin, choose, must_pause, open_slate, respond
+from hayek.core.vocabulary import Call, Primitive
+from hayek.learners.base import EpisodePolicy
+from hayek.learners.rivals.lookahead import (
+    STUCK,
+    advance,
+    begin,
+    choose,
+    lookahead_tables,
+    must_pause,
+    respond,
+)
 
 
 class RandomPolicy(Learner):
@@ -40,27 +47,22 @@ class RandomPolicy(Learner):
 
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
-        market = open_slate(setup, span=1, revisits=True)
-        market.tables.arrays.dials["exploration"] = 1
-        return Player(market, population, market.engine.link_world(_linked))
+        episode = Episode(setup, **lookahead_tables(setup, span=1))
+        episode.floor.revisits, episode.arrays.dials["exploration"] = True, 1
+        return EpisodePolicy(episode, population, episode.link(wander))
 
 
 @kernel
-def indifferent(call: Call, slate: Any) -> float:
+def indifferent(call: Call, books: Any) -> float:
     return 0.0
 
 
 @kernel
-def wander(call: Call, tick: Primitive, slate: Any, dice: int) -> int:
-    begin(slate, dice)
-    while choose(call, indifferent, slate) != STUCK:
-        respond(tick, slate)
-        advance(slate)
-        if must_pause(slate):
+def wander(call: Call, tick: Primitive, books: Any, dice: int) -> int:
+    begin(books, dice)
+    while choose(call, indifferent, books) != STUCK:
+        respond(tick, books)
+        advance(books)
+        if must_pause(books):
             return 1
     return 0
-
-
-def _linked(vocabulary: Vocabulary, tick: Primitive) -> Body:
-    call = link_world(vocabulary)
-    return kernel(lambda slate, dice: wander(call, tick, slate, dice))

@@ -13,7 +13,7 @@ from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import Bidding
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
-from hayek.learners.pupil import Pupil, sole_language
+from hayek.learners.base import CourseLearner, sole_language
 
 
 @frozen
@@ -40,7 +40,7 @@ class ClimbingOptions(SearchOptions):
     neighbours: int = setting(40, "How many mutants are tried before the best takes over.", low=1, high=10**5)
 
 
-class ProgramSearch(Pupil):
+class ProgramSearch(CourseLearner):
     """Each instance is one program on one case. The first program is the last generation's best."""
 
     suits = {
@@ -53,7 +53,8 @@ class ProgramSearch(Pupil):
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         self.language = sole_language(setup, self.name)
-        super().__init__(setup, seed, start, FrozenMarket(setup, Population(), _bidding(setup)).market)
+        self.market = FrozenMarket(setup, Population(), _bidding(setup)).market
+        super().__init__(setup, seed, start, self.market)
         given = [agent.program for agent in start.agents if not self.language.creates(agent.program)]
         self._seated: Any = None
         if memory is None:
@@ -78,7 +79,7 @@ class ProgramSearch(Pupil):
         if self._programs[number] is not self._seated:
             self._seat(self._programs[number])
         topic, instance = self._cases[case]
-        market.play(instance)
+        market.sell(instance)
         self._scores[number] += self.setup.world.score(market.state())
         solved = self.count()
         if number == 0:

@@ -7,24 +7,23 @@ import attrs
 import numpy as np
 
 from hayek.core.errors import HayekError
-from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import copy, kernel, reals
 from hayek.core.learner import Policy, Setup
-from hayek.core.market.engine import Body, finish
-from hayek.core.market.market import Market
+from hayek.core.market.engine import finish
+from hayek.core.market.episode import Episode
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
 from hayek.core.state import RUNNING, SCENERY, SIZE, STATUS, State
-from hayek.core.vocabulary import Call, Number, Primitive, Use, Vocabulary
-from hayek.learners.pupil import Player, Pupil
+from hayek.core.vocabulary import Call, Number, Primitive, Use
+from hayek.learners.base import CourseLearner, EpisodePolicy
 from hayek.learners.rivals.lookahead import (
     STUCK,
     LookaheadOptions,
     advance,
     begin,
     choose,
+    lookahead_tables,
     must_pause,
-    open_slate,
     respond,
 )
 from hayek.learners.rivals.network import MAX_WEIGHTS, Network, Weights, inputs_of
@@ -42,7 +41,7 @@ class TemporalOptions(LookaheadOptions):
     trace_decay: float = setting(0.0, "Lambda: how much of an error reaches the state before.", high=1)
 
 
-class TemporalDifference(Pupil):
+class TemporalDifference(CourseLearner):
     """TD(lambda) with a neural evaluator of the world's senses."""
 
     name = "td"
@@ -54,8 +53,8 @@ class TemporalDifference(Pupil):
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         start = start if start.agents else attrs.evolve(start, agents=self.untrained(setup, 1, seed).agents)
         super().__init__(setup, seed, start, _wired(setup, start))
-        self._episode = self.market.engine.link_world(_linked)
-        self._dials = self.market.tables.arrays.dials
+        self._step = self.episode.link(play)
+        self._dials = self.episode.arrays.dials
         self._dials["rate"], self._dials["decay"] = self.options.learning_rate, self.options.trace_decay
         if memory:
             self.restore(memory)
@@ -63,13 +62,13 @@ class TemporalDifference(Pupil):
     def train(self, explore: bool = True) -> None:
         topic, instance = self.course.draw(self.rng)
         self._dials["exploration"] = self.options.exploration * explore
-        self.market.open(instance)
-        finish(self._episode, self.rng.getrandbits(30))
+        self.episode.open(instance)
+        finish(self._step, self.rng.getrandbits(30))
         self.course.record(topic, self.count())
 
     def population(self) -> Population:
         (agent,) = self.start.agents
-        weights = self.market.tables.arrays.weights.reshape(len(agent.program), -1)
+        weights = self.episode.arrays.weights.reshape(len(agent.program), -1)
         learned = attrs.evolve(
             agent, program=tuple(map(tuple, weights.tolist())), notes=attrs.evolve(agent.notes, body="")
         )
@@ -77,8 +76,8 @@ class TemporalDifference(Pupil):
 
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
-        market = _wired(setup, population if population.agents else cls.untrained(setup, 1, "untrained"))
-        return Player(market, population, market.engine.link_world(_linked))
+        episode = _wired(setup, population if population.agents else cls.untrained(setup, 1, "untrained"))
+        return EpisodePolicy(episode, population, episode.link(play))
 
     @classmethod
     def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
@@ -91,30 +90,28 @@ class TemporalDifference(Pupil):
         return Population((Agent(1, Network.name, weights, wealth=1.0),))
 
 
-class _Scaled(Market):
+class _Scaled(Episode):
     def open(self, instance: State, logged: bool = False) -> None:
         super().open(instance, logged)
         self.floor.worth /= self.world.top_reward(instance[SIZE])
 
 
-def _wired(setup: Setup, population: Population) -> Market:
+def _wired(setup: Setup, population: Population) -> Episode:
     if len(population.agents) != 1:
         raise HayekError(f"the td learner has one network, not {len(population.agents)}")
     weights: Weights = population.agents[0].program
     if len(weights[0]) > MAX_HIDDEN:
         raise HayekError(f"a network may have {MAX_HIDDEN} hidden units, not {len(weights[0])}")
-    market = open_slate(setup, setup.options.span, setup.options.revisits, _Scaled)
-    tables, readings, entries, row = market.tables, setup.world.vocabulary.readings, [], 1
+    readings, entries, row = setup.world.vocabulary.readings, [], 1
     for reading in readings:
         entries += [*reading.encoded, row, _scale(reading)]
         row += len(inputs_of(reading))
-    tables.fill("readings", entries)
-    tables.fill("weights", np.ravel(weights))
-    tables.grow(tables.arrays.weights.size, "traces")
-    dials = tables.arrays.dials
+    flat, tables = np.ravel(weights).astype(float), lookahead_tables(setup, setup.options.span)
+    episode = _Scaled(setup, readings=np.array(entries, np.int64), weights=flat, traces=0 * flat, **tables)
+    episode.floor.revisits, dials = setup.options.revisits or setup.world.revisits, tables["dials"]
     dials["readings"], dials["inputs"], dials["hidden"] = len(readings), row, len(weights[0])
     dials["discount"] = setup.options.discount
-    return market
+    return episode
 
 
 def _scale(reading: Use) -> int:
@@ -122,44 +119,44 @@ def _scale(reading: Use) -> int:
 
 
 @kernel
-def stimulus(call: Call, slate: Any, reading: int) -> tuple[int, float]:
-    """The row of weights that a reading of `slate.trial` excites, and how much."""
-    table, at = slate.readings, reading * READING
-    value = call(table[at], slate.trial, table[at + 1], table[at + 2], table[at + 3])
+def stimulus(call: Call, books: Any, reading: int) -> tuple[int, float]:
+    """The row of weights that a reading of `books.trial` excites, and how much."""
+    table, at = books.readings, reading * READING
+    value = call(table[at], books.trial, table[at + 1], table[at + 2], table[at + 3])
     if table[at + SCALE]:
         return table[at + FIRST_ROW], value / table[at + SCALE]
     return table[at + FIRST_ROW] + value, 1.0
 
 
 @kernel
-def forward(call: Call, slate: Any, sums: list[float]) -> float:
-    dials, weights = slate.dials[0], slate.weights
+def forward(call: Call, books: Any, sums: list[float]) -> float:
+    dials, weights = books.dials[0], books.weights
     hidden, value = dials.hidden, 0.0
     for unit in range(hidden):
         sums[unit] = weights[unit]
     for reading in range(dials.readings):
-        row, strength = stimulus(call, slate, reading)
+        row, strength = stimulus(call, books, reading)
         for unit in range(hidden):
             sums[unit] += strength * weights[row * hidden + unit]
     for unit in range(hidden):
         value += max(sums[unit], LEAK * sums[unit]) * weights[dials.inputs * hidden + unit]
-    slate.floor[0].work += dials.readings * hidden // 4
+    books.floor[0].work += dials.readings * hidden // 4
     return value
 
 
 @kernel
-def evaluate(call: Call, slate: Any) -> float:
-    discount: float = slate.dials[0].discount
-    return discount * forward(call, slate, reals(MAX_HIDDEN))
+def evaluate(call: Call, books: Any) -> float:
+    discount: float = books.dials[0].discount
+    return discount * forward(call, books, reals(MAX_HIDDEN))
 
 
 @kernel
-def learn(call: Call, slate: Any, target: float, decay: float) -> None:
-    """Moves the value of `slate.state`, and less so those of the states before it, towards `target`."""
-    dials, weights, traces, sums = slate.dials[0], slate.weights, slate.traces, reals(MAX_HIDDEN)
+def learn(call: Call, books: Any, target: float, decay: float) -> None:
+    """Moves the value of `books.state`, and less so those of the states before it, towards `target`."""
+    dials, weights, traces, sums = books.dials[0], books.weights, books.traces, reals(MAX_HIDDEN)
     hidden, output = dials.hidden, dials.inputs * dials.hidden
-    copy(slate.trial, slate.state, 0, slate.state[SCENERY])
-    step = dials.rate * max(-1.0, min(1.0, target - forward(call, slate, sums)))
+    copy(books.trial, books.state, 0, books.state[SCENERY])
+    step = dials.rate * max(-1.0, min(1.0, target - forward(call, books, sums)))
     for at in range(output + hidden):
         traces[at] *= decay
     for unit in range(hidden):
@@ -167,33 +164,28 @@ def learn(call: Call, slate: Any, target: float, decay: float) -> None:
         sums[unit] = weights[output + unit] * (1.0 if sums[unit] > 0 else LEAK)
         traces[unit] += sums[unit]
     for reading in range(dials.readings):
-        row, strength = stimulus(call, slate, reading)
+        row, strength = stimulus(call, books, reading)
         for unit in range(hidden):
             traces[row * hidden + unit] += strength * sums[unit]
     for at in range(output + hidden):
         weights[at] = max(-1e3, min(1e3, weights[at] + step * traces[at]))
-    slate.floor[0].work += output // 4
+    books.floor[0].work += output // 4
 
 
 @kernel
-def episode(call: Call, tick: Primitive, slate: Any, dice: int) -> int:
-    dials = slate.dials[0]
-    begin(slate, dice)
-    while slate.state[STATUS] == RUNNING:
-        value = choose(call, evaluate, slate)
-        value += 0.0 if value == STUCK else respond(tick, slate)
+def play(call: Call, tick: Primitive, books: Any, dice: int) -> int:
+    dials = books.dials[0]
+    begin(books, dice)
+    while books.state[STATUS] == RUNNING:
+        value = choose(call, evaluate, books)
+        value += 0.0 if value == STUCK else respond(tick, books)
         # A random move says nothing about the value of the state before it.
         if dials.rate > 0 and not (dials.explored and value != STUCK):
-            learn(call, slate, 0.0 if value == STUCK else value, dials.fading)
+            learn(call, books, 0.0 if value == STUCK else value, dials.fading)
         dials.fading = 0.0 if dials.explored else dials.discount * dials.decay
         if value == STUCK:
             break
-        advance(slate)
-        if must_pause(slate):
+        advance(books)
+        if must_pause(books):
             return 1
     return 0
-
-
-def _linked(vocabulary: Vocabulary, tick: Primitive) -> Body:
-    call = link_world(vocabulary)
-    return kernel(lambda slate, dice: episode(call, tick, slate, dice))

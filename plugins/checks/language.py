@@ -151,7 +151,7 @@ def _offers(setup: Setup, bench: Bench) -> list[tuple[Any, tuple[float, int]]]:
     offers = []
     for state in bench.states:
         market.open(state)
-        market.engine.trade(1)
+        market.trade(1)
         offers += [(bench.programs[a.id - 1], (a.offer, a.steps)) for a in market.accounts()]
     return offers
 

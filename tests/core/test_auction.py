@@ -23,9 +23,9 @@ def play(learner, instance=ONE):
     """One instance with payments and no births. Returns wealth by id."""
     market = learner.market
     market.open(market.world.read(instance))
-    while market.engine.trade(1):
+    while market.trade(1):
         pass
-    market.engine.settle(0)
+    market.settle(0)
     return {each.id: pytest.approx(each.wealth) for each in market.agents()}
 
 
@@ -58,7 +58,7 @@ def test_ties_go_to_the_better_record_or_else_the_oldest():
 def test_the_winner_pays_the_last_owner_and_shares_its_profit():
     learner = economy(start=agent("1 sexpr wealth=10 parent=2", STACKER, 0.25) + CLOSER, tax=0)
     assert play(learner) == {1: 10 + 0.5 * 0.9, 2: 10 + 0.25 * 0.9 + 0.05}
-    assert learner.market.floor.seed_wealth == pytest.approx(0.025)
+    assert learner.market.ledger.seed_wealth == pytest.approx(0.025)
     assert (learner.market.ledger.first_bids, learner.market.ledger.rewards) == (0.25, 1)
 
 

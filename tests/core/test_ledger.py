@@ -72,6 +72,6 @@ def test_hand_written_families_conserve_money():
 def test_the_audit_at_a_checkpoint_catches_minted_money():
     learner = trained(2000)
     assert abs(audit(learner.market)) < 1e-9
-    learner.market.floor.seed_wealth += 0.01
+    learner.market.ledger.seed_wealth += 0.01
     with pytest.raises(LedgerError):
         learner.memory()

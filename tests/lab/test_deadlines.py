@@ -13,8 +13,8 @@ from shell import HAYEK, fake_package, wait_for
 
 import hayek
 from hayek.core.deadline import OutOfTime, check_deadline, deadline
+from hayek.core.economy import auction
 from hayek.core.economy.audit import audit
-from hayek.core.market import auction
 from hayek.lab.experiments import job
 from hayek.lab.settings import Settings
 from hayek.lab.training import loop, team

@@ -54,7 +54,7 @@ def test_a_traces_payments_are_those_of_a_training_market(tmp_path, price, rewar
             rewarded += auction.reward > 0
         market = snapshot.settings.learner(setup, "0", snapshot.population).market
         market.floor.now = 0  # it seeds the lottery
-        market.play(auctions[0].state.state)
+        market.sell(auctions[0].state.state)
         assert {a.id: a.wealth - 1e4 for a in market.accounts()} == pytest.approx(
             {agent.id: gains[agent.id] for agent in snapshot.agents}, abs=1e-9
         )
@@ -86,3 +86,16 @@ def test_a_learner_that_is_no_economy_pays_nothing():
     trace = hayek.trace(read_population("learner gp\nagent sexpr\n (act (done)) (bid 1)"), "(a)(a)()()")
     assert trace.solved
     assert [(a.paid, a.reward, a.profit) for a in trace.auctions] == [(0, 0, 0)]
+
+
+def test_a_new_file_records_its_payment_rules_and_an_older_one_is_not_given_any(solver):
+    bare = shutil.copy(
+        hayek.train(start=solver, instances=1, settings={"price": "second"}).path / "best.hayek", "bare"
+    )
+    assert "the file records, price=second and reward=owner" in hayek.trace(bare, INSTANCE).payments
+    assert "price=" not in hayek.show(solver)
+
+
+def test_an_older_file_leaves_a_runs_payment_rules_alone(solver):
+    run = run_under(solver, price="second")
+    assert "price=second" in hayek.show(hayek.train(start=run.path, instances=0))

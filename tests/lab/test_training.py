@@ -8,7 +8,7 @@ from samples import EXAMPLES, economy
 from shell import cli, contents
 
 import hayek
-from hayek.core.economy import births
+from hayek.core.economy import create
 from hayek.lab.settings import Settings
 from hayek.lab.training.budget import Budget
 from hayek.lab.training.life import Life
@@ -125,7 +125,7 @@ def test_a_run_hands_on_its_attempts():
 
 
 def test_the_rich_cannot_flood_one_instance(monkeypatch):
-    monkeypatch.setattr(births, "BROOD", 30)
+    monkeypatch.setattr(create, "BROOD", 30)
     start = "progress endowment=0.001\n" + "agent sexpr pinned wealth=1e6\n (act (go 'west)) (bid 0)\n" * 4
     learner = economy(start=start, world="forage", compiled=False, quiet_share=0)
     learner.train()

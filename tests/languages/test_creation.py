@@ -97,14 +97,14 @@ FAMILY = (
 def test_profit_is_shared_with_the_creator_its_creator_and_the_holders():
     market = economy(start=FAMILY, tax=0, fee=0).market
     market.open(market.world.read("(a)()(a)()"))
-    market.engine.trade(9)
-    market.engine.settle(0)
+    market.trade(9)
+    market.settle(0)
     wealth = {agent.id: agent.wealth for agent in market.agents()}
     assert wealth == pytest.approx({1: 1, 2: 1.05, 3: 1.025, 5: 1, 6: 9.9})  # 4 is poor and has no sons
-    assert market.floor.seed_wealth == pytest.approx(1 + 0.025)
+    assert market.ledger.seed_wealth == pytest.approx(1 + 0.025)
     market.open(market.world.read("(a)()()(a)"))
-    market.engine.trade(9)
-    market.engine.settle(0)
+    market.trade(9)
+    market.settle(0)
     assert [agent.wealth for agent in market.agents()[:2]] == pytest.approx([1.005, 1.045])
 
 
@@ -116,7 +116,7 @@ def test_a_hand_written_creator_has_children_who_name_the_holders(rights, holder
     )
     learner = economy(start=start, property_rights=rights)
     for _ in range(12):
-        learner.nursery.before_auction()
+        learner.nursery.create()
     child = next(agent for agent in learner.population().agents if agent.source == 12)
     assert (child.parent, child.holders, child.wealth) == (1, holders, 5)
     assert learner.market.languages[0].format(child.program) == "(act (grab 3) (done))\n(bid 0)"

@@ -7,8 +7,8 @@ from shell import cli, contents, refusal
 
 import hayek
 from hayek.lab.populations.reading import read_population
-from hayek.learners.parenting.body import COHORT, Body
 from hayek.learners.parenting.breeding import children, couples
+from hayek.learners.parenting.cohort import COHORT, Cohort
 from hayek.learners.parenting.life import NOISES, boltzmann
 from hayek.learners.parenting.options import ParentingOptions
 
@@ -30,15 +30,15 @@ def family(genes, mother, father, delta):
     return f"world forage width=2 height=2 patches=1\nlearner parenting delta={delta}\nagent tables\n{table}"
 
 
-def small_body(delta):
+def small_cohort(delta):
     setup = read_population(family("e", "e", "e", delta)).setup
-    return Body(setup, setup.languages[0].memories(1))
+    return Cohort(setup, setup.languages[0].memories(1))
 
 
 def lives(delta, heritage):
-    body = small_body(delta)
-    body.market.open(body.market.world.read("1 0 rounds=99"))
-    return body.live(heritage, 1)
+    cohort = small_cohort(delta)
+    cohort.episode.open(cohort.episode.world.read("1 0 rounds=99"))
+    return cohort.live(heritage, 1)
 
 
 @pytest.mark.parametrize("delta", ["1,0,0", "0,1,0", "0.7,0,0.3"])
@@ -68,7 +68,7 @@ def test_agents_that_live_in_step_fare_as_each_would_alone():
 
 
 def test_exploration_follows_boltzmanns_distribution():
-    mind = small_body("0,1,0").market.tables.books
+    mind = small_cohort("0,1,0").episode.books
     for move, value in enumerate([0, 1, 2, 0, -9]):
         mind.values[move] = value
     counts = np.bincount([boltzmann(mind, 0, 5, 2.0, noise) for noise in range(NOISES)], minlength=5)

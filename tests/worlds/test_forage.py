@@ -66,7 +66,7 @@ def test_no_simulation_reveals_where_food_will_fall(language):
     first, second = (next(policy.sales(state, offers=True)) for state in (rich, poor))
     assert sum(offer >= 0 for offer in first.offers.values()) > 20
     assert (first.offers, first.moves) == (second.offers, second.moves)
-    assert digest(policy.market.tables.books, rich) == digest(policy.market.tables.books, poor)
+    assert digest(policy.market.books, rich) == digest(policy.market.books, poor)
 
 
 def test_a_simulated_move_onto_certain_food_eats_nothing():

@@ -15,13 +15,14 @@ from hayek.core.kernels.primitives import kernel
 from hayek.core.language import Language, Run, linked
 from hayek.core.learner import WORK_PER_BIRTH, Policy, Setup
 from hayek.core.market.books import NOBODY
-from hayek.core.market.engine import Body, finish
-from hayek.core.market.market import Market
+from hayek.core.market.engine import finish
+from hayek.core.market.market import Bidding, Market
+from hayek.core.market.tables import Kernel
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
 from hayek.core.state import POINTS, RUNNING, STATUS, Cells
 from hayek.core.vocabulary import Call, Primitive, Vocabulary
-from hayek.learners.pupil import Player, Pupil, sole_language
+from hayek.learners.base import CourseLearner, EpisodePolicy, sole_language
 from hayek.learners.rivals.lookahead import (
     STUCK,
     Evaluate,
@@ -29,8 +30,8 @@ from hayek.learners.rivals.lookahead import (
     advance,
     begin,
     choose,
+    lookahead_tables,
     must_pause,
-    open_slate,
     respond,
 )
 
@@ -38,22 +39,23 @@ RANDOM_SHARE = 0.2  # of new expressions
 
 
 @attrs.frozen
-class EnvelopeOptions(LookaheadOptions):
+class MaxExprOptions(LookaheadOptions):
     expressions: int = setting(30, "How many expressions the evaluator has.", low=2, high=10**4)
 
 
-class Envelope(Pupil):
+class MaxExpr(CourseLearner):
     """Looks one move ahead, by the maximum of a set of expressions."""
 
     name = "maxexpr"
-    Options = EnvelopeOptions
-    options: EnvelopeOptions
+    Options = MaxExprOptions
+    options: MaxExprOptions
     suits = {"edits.action_share": 0, "edits.swap_tree": 0, **EVEN_SIZES}
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
         self.language = _bidding_language(setup)
-        super().__init__(setup, seed, start, _seated(setup, start))
-        self._episode = self.market.engine.link(_linked)
+        self.market = _seated(setup, start)
+        super().__init__(setup, seed, start, self.market)
+        self._step = self.market.link_programs(_linked)
         self._last_id = max((agent.id for agent in start.agents), default=0)
         if memory:
             self.restore(memory)
@@ -63,9 +65,9 @@ class Envelope(Pupil):
         market, (topic, instance) = self.market, self.course.draw(self.rng)
         while (explore and market.floor.population < self.options.expressions) or not market.floor.population:
             self._breed()
-        market.tables.arrays.dials["exploration"] = self.options.exploration * explore
+        market.arrays.dials["exploration"] = self.options.exploration * explore
         market.open(instance)
-        finish(self._episode, self.rng.getrandbits(30))
+        finish(self._step, self.rng.getrandbits(30))
         self.course.record(topic, self.count())
         self._cull()
 
@@ -98,7 +100,7 @@ class Envelope(Pupil):
     @classmethod
     def freeze(cls, setup: Setup, population: Population) -> Policy:
         market = _seated(setup, population)
-        return Player(market, population, market.engine.link(_linked))
+        return EpisodePolicy(market, population, market.link_programs(_linked))
 
     @classmethod
     def untrained(cls, setup: Setup, size: int, seed: str) -> Population:
@@ -107,7 +109,7 @@ class Envelope(Pupil):
 
 
 def _bidding_language(setup: Setup) -> Language[Any]:
-    if (language := sole_language(setup, Envelope.name)).fixed_bids:
+    if (language := sole_language(setup, MaxExpr.name)).fixed_bids:
         raise HayekError(
             f"the maxexpr learner needs programs that compute a bid, which {language.name}'s do not"
         )
@@ -115,45 +117,46 @@ def _bidding_language(setup: Setup) -> Language[Any]:
 
 
 def _seated(setup: Setup, population: Population) -> Market:
-    language, market = _bidding_language(setup), open_slate(setup, setup.options.span, setup.options.revisits)
+    language, bidding = _bidding_language(setup), Bidding(setup.options.revisits or setup.world.revisits)
+    market = Market(setup, bidding, **lookahead_tables(setup, setup.options.span))
     market.load([agent for agent in population.agents if not language.creates(agent.program)])
     return market
 
 
 @kernel
-def greatest(run: Run, senses: Call, slate: Any) -> float:
+def greatest(run: Run, senses: Call, books: Any) -> float:
     best, judge = 0.0, NOBODY
-    for place in range(slate.floor[0].population):
-        slot = slate.order[place]
-        value, steps = run(senses, slate.code, slate.accounts[slot].start, slate.trial)
-        slate.floor[0].work += steps
-        if value > best or (value == best > 0 and slate.accounts[slot].id < slate.accounts[judge].id):
+    for place in range(books.floor[0].population):
+        slot = books.order[place]
+        value, steps = run(senses, books.code, books.accounts[slot].start, books.trial)
+        books.floor[0].work += steps
+        if value > best or (value == best > 0 and books.accounts[slot].id < books.accounts[judge].id):
             best, judge = value, slot
-    slate.dials[0].last_judge = judge
+    books.dials[0].last_judge = judge
     return best
 
 
 @kernel
-def episode(call: Call, tick: Primitive, evaluate: Evaluate, slate: Any, dice: int) -> int:
+def play(call: Call, tick: Primitive, evaluate: Evaluate, books: Any, dice: int) -> int:
     """Charges each expression that valued a state with the difference from the next state's value."""
-    dials = slate.dials[0]
-    begin(slate, dice)
+    dials = books.dials[0]
+    begin(books, dice)
     while True:
-        judge, value = dials.claimant, choose(call, evaluate, slate)
-        value += 0.0 if value == STUCK else respond(tick, slate)
+        judge, value = dials.claimant, choose(call, evaluate, books)
+        value += 0.0 if value == STUCK else respond(tick, books)
         if judge != NOBODY and not (dials.explored and value != STUCK):
-            slate.accounts[judge].wealth += max(0.0, value) - dials.claim
-            slate.accounts[judge].wins += 1
+            books.accounts[judge].wealth += max(0.0, value) - dials.claim
+            books.accounts[judge].wins += 1
         if value == STUCK:
             return 0
-        paid = slate.floor[0].worth * (slate.leading[POINTS] - slate.state[POINTS])
-        advance(slate)
-        dials.claimant, dials.claim = dials.judge if slate.state[STATUS] == RUNNING else NOBODY, value - paid
-        if must_pause(slate):
+        paid = books.floor[0].worth * (books.leading[POINTS] - books.state[POINTS])
+        advance(books)
+        dials.claimant, dials.claim = dials.judge if books.state[STATUS] == RUNNING else NOBODY, value - paid
+        if must_pause(books):
             return 1
 
 
-def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> Body:
+def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> Kernel:
     (run,), call, actions = runs, link_world(vocabulary), len(vocabulary.actions)
 
     @kernel
@@ -161,5 +164,5 @@ def _linked(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive) -> B
         return 0 if 0 <= number < actions else call(number, state, a, b, c)
 
     run = linked(run, senses)
-    evaluate = kernel(lambda _, slate: greatest(run, senses, slate))
-    return kernel(lambda slate, dice: episode(call, tick, evaluate, slate, dice))
+    evaluate = kernel(lambda _, books: greatest(run, senses, books))
+    return kernel(lambda books, dice: play(call, tick, evaluate, books, dice))

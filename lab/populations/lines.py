@@ -1,4 +1,4 @@
-"""What the envelope's lines say."""
+"""What a file's header lines and agent lines say."""
 
 import json
 from functools import cache
