@@ -7,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from hayek.core.course import Course, Lesson
+from hayek.core.kernels.primitives import kernel
 from hayek.core.options import Value, setting
 from hayek.core.world import World
 
@@ -35,6 +36,11 @@ def course_for(world: World, pace: Pace, level: int) -> Course:
     return world.course(level) or Curriculum(pace, world, level)
 
 
+@kernel
+def size_at(chance: float, skew: float, top: int) -> int:
+    return 1 + int(chance**skew * top)
+
+
 class Curriculum(Course):
     def __init__(self, rules: Pace, world: World, level: int) -> None:
         self._rules, self._world = rules, world
@@ -45,7 +51,7 @@ class Curriculum(Course):
         self._outcomes = defaultdict(int, dict.fromkeys(range(1, self.level), self._all))
 
     def draw(self, rng: Random) -> Lesson:
-        size = 1 + int(rng.random() ** self._rules.skew * self._top(self.level))
+        size = size_at(rng.random(), self._rules.skew, self.top)
         return Lesson(size, self._world.deal(size, rng))
 
     def level_paying(self, reward: float) -> int:
@@ -54,6 +60,11 @@ class Curriculum(Course):
         return next(
             (level for level in levels if self._world.top_reward(self._top(level)) >= reward), self.level
         )
+
+    @property
+    def top(self) -> int:
+        """The largest size that is dealt now."""
+        return self._top(self.level)
 
     def _top(self, level: int) -> int:
         return min(2 + int(self._rules.reach * level), self._largest)

@@ -79,6 +79,14 @@ class Learner(Plugin, ABC):
     def train(self, explore: bool = True) -> None:
         """Learns from one instance. Without `explore`, it lets what it has settle and tries nothing new."""
 
+    def train_many(self, explore: bool, instances: float, work: float, actions: float) -> int:
+        """Does as `train` would for one instance or more, and returns how many. It is soon back.
+
+        It stops after that many `instances`, or once its own `work` or `actions` reach these.
+        """
+        self.train(explore)
+        return 1
+
     @abstractmethod
     def population(self) -> Population: ...
 

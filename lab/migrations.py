@@ -35,6 +35,7 @@ log = logging.getLogger(__name__)
 def _complete_economy(memory: dict[str, Any]) -> None:
     memory.setdefault("incomes", [])
     memory.setdefault("droughts", [])
+    memory.setdefault("dice", memory["rng"][1][0])
     memory.setdefault("edits", {"young": [], "counts": []})
     failures = memory["failures"]
     failures.setdefault("topics", [cells[SIZE] for cells in failures["instances"]])

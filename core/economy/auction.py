@@ -1,7 +1,7 @@
 """The paper's `solve` and `auction`: agents try plans on copies of the world, and the highest bid buys it."""
 
 from hayek.core.economy.departures.controls import drawn, matters
-from hayek.core.economy.departures.fixed_bids import ceiling_of
+from hayek.core.economy.departures.fixed_bids import ceiling_of, next_asked
 from hayek.core.economy.departures.ties import break_tie, stalls
 from hayek.core.economy.fertility import list_fertile
 from hayek.core.economy.payment import pay
@@ -66,9 +66,10 @@ def auction(run: RunAny, admits: Admits, prefers: Prefers, books: Books) -> None
         books.order,
         books.accounts,
     )
-    dice = open_bidding(books)
-    for place in range(floor.population):
-        agent = accounts[order[place]]
+    dice, place = open_bidding(books), 0
+    while place < floor.population:
+        slot = order[place]
+        agent = accounts[slot]
         agent.offer, agent.closes, agent.length = NOT_ASKED, False, 0
         ceiling = ceiling_of(floor, agent)
         if ceiling >= 0 and (matters(floor, ceiling) or outbids(books, agent, ceiling)):
@@ -78,8 +79,9 @@ def auction(run: RunAny, admits: Admits, prefers: Prefers, books: Books) -> None
             floor.work, floor.actions = floor.work + steps + WORK_PER_PLAN, floor.actions + trial[MOVES]
             if trial[MOVES]:
                 make_offer(admits, books, agent, wanted, ceiling)
-                consider(prefers, books, order[place])
+                consider(prefers, books, slot)
                 copy(trial, state, 0, state[SCENERY])
+        place = next_asked(floor, agent, place)
     floor.second = min(floor.second, floor.best)
 
 

@@ -22,15 +22,11 @@ class EditCounts:
         child.edits = edits | ON_TRIAL
         self._counts[child.language, edits, 0] += 1
 
-    def mature(self) -> None:
-        """After settlement: the newborns that won and still live have passed their trial."""
-        market = self._market
-        for slot in dict.fromkeys(market.arrays.buyers[: market.floor.auctions].tolist()):
-            agent = market.books.accounts[slot]
-            if agent.id and agent.edits:
-                self._counts[agent.language, agent.edits - ON_TRIAL, 1] += 1
-                agent.edits = 0
-                market.rewrite(slot, market.languages[agent.language].matured(market.programs[slot]))
+    def mature(self, slot: int) -> None:
+        market, agent = self._market, self._market.books.accounts[slot]
+        self._counts[agent.language, agent.edits - ON_TRIAL, 1] += 1
+        agent.edits = 0
+        market.rewrite(slot, market.languages[agent.language].matured(market.program(slot)))
 
     def report(self) -> dict[str, int]:
         report: Counter[str] = Counter()

@@ -2,20 +2,21 @@
 
 from hayek.core.economy.departures.fixed_bids import put_in_order
 from hayek.core.kernels.primitives import kernel
-from hayek.core.market.books import Account, Books
+from hayek.core.market.books import UNPRICED, Account, Books
 
 
 @kernel
 def census(books: Books) -> None:
     """Between instances: puts the agents in order, and lists the rich."""
-    floor, rich, established = books.floor[0], 0, 0
+    floor, rich, established, ranked = books.floor[0], 0, 0, 0
     put_in_order(books)
     for place in range(floor.population):
         agent = books.accounts[books.order[place]]
         established += not agent.newborn
+        ranked += not agent.newborn and agent.price != UNPRICED
         if not agent.newborn and may_breed(books, agent):
             books.rich[rich], rich = books.order[place], rich + 1
-    floor.rich, floor.established = rich, established
+    floor.rich, floor.established, floor.ranked = rich, established, ranked
     list_fertile(books)
 
 

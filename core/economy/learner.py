@@ -1,32 +1,37 @@
-"""The Hayek machine: the loop of the paper's appendix B."""
+"""The Hayek machine as a learner: it sets the loop up, and saves and reports what the loop has done."""
 
 import math
-from collections import defaultdict
+from functools import cached_property, partial
 from random import Random
+from time import perf_counter
 from typing import Any
 
 import attrs
+import numpy as np
 
-from hayek.core.course import Lesson
 from hayek.core.curriculum import Curriculum, course_for
 from hayek.core.deadline import OutOfTime, check_deadline
-from hayek.core.economy import audit
-from hayek.core.economy.create import Nursery
+from hayek.core.economy import audit, loop, turn
+from hayek.core.economy.dealing import Dealer
+from hayek.core.economy.departures.creators import creator_creates, seed_creates
 from hayek.core.economy.departures.mergers import Mergers
-from hayek.core.economy.departures.replay import Failures
-from hayek.core.economy.departures.steady import steady_births
+from hayek.core.economy.nursery import Nursery
 from hayek.core.economy.rules import CREATORS, PAPER, Rules, Terms
 from hayek.core.economy.seams import read_rules
-from hayek.core.economy.tally import Tally, accounts_report
-from hayek.core.learner import WORK_PER_INSTANCE, Learner, Setup, restore_rng
-from hayek.core.market.books import NOBODY, RECENT, Tariff
-from hayek.core.market.engine import CENSUS, SETTLEMENT
+from hayek.core.economy.tally import accounts_report, sums, take_means
+from hayek.core.learner import Learner, Setup, restore_rng
+from hayek.core.market.books import RECENT, Tariff
+from hayek.core.market.engine import CENSUS
 from hayek.core.market.frozen import FrozenMarket
-from hayek.core.market.market import AUCTIONS_PER_CALL, Bidding, Market
+from hayek.core.market.market import Bidding, Market
+from hayek.core.market.tables import Step
 from hayek.core.plugin import hookimpl
 from hayek.core.population import Agent, Population
-from hayek.core.state import EXHAUSTED, POINTS, SOLVED, STATUS, State
+from hayek.core.state import EXHAUSTED, POINTS, STATUS
 
+ENDLESS = 2**62
+#: A call should be back within so many seconds, and so much work. Neither changes what is learned.
+CALL_SECONDS, CALL_WORK = 0.005, 2_000_000
 AUDITIONS = 50  # instances from which a population that names no endowment gets one
 
 
@@ -43,54 +48,72 @@ class Economy(Learner):
         self.rules: Rules = setup.options
         self.terms: list[Terms] = [setup.terms[language.name] for language in setup.languages]
         self.market = _open_market(setup, self.terms, start)
-        self.rng = Random(seed)
-        self.curriculum = course_for(setup.world, self.rules, start.level)
+        self.rng, self._setup, self._start, self._batch = Random(seed), setup, start, 1
+        self.dealer = Dealer(
+            self.market, self.rules, course_for(setup.world, self.rules, start.level), self.rng
+        )
+        self.nursery = Nursery(self.market, self.rng)
+        self.mergers = Mergers(self.nursery, self.dealer, self.rules.merge_after)
+        self._turn: turn.Turn = self.market.books.turn[0]
         ids = [max(agent.id, agent.parent, agent.source, *agent.holders) for agent in start.agents]
-        self.nursery = Nursery(self.market, self.rules, self.terms, self.rng, max(ids, default=0))
-        self.failures = Failures(setup.world, self.rules)
-        self.tally = Tally()
-        self._setup, self._start = setup, start
-        self._auctions: defaultdict[int, float] = defaultdict(float)  # by topic, how many are usual
-        self.mergers = Mergers(self.nursery)
+        self._turn.last_id, self._turn.dice = max(ids, default=0), self.rng.getrandbits(63)
         if memory is None:
             self._begin(start)
         else:
             self._restore(memory)
         self.work = self.market.floor.work
         self.market.settle(CENSUS)
+        self._post_errands()
+
+    def _post_errands(self) -> None:
+        errands = {
+            turn.TRADE: self.market.trade,
+            turn.SETTLE: self.market.settle,
+            turn.CHECK_TIME: lambda _: check_deadline(),
+            turn.SEED_CREATES: partial(seed_creates, self.nursery),
+            turn.CREATOR_CREATES: partial(creator_creates, self.nursery, self.rules.property_rights),
+            turn.PROPOSE_MERGER: self.mergers.propose,
+            turn.LAUNCH_MERGER: self.mergers.launch,
+            **self.dealer.errands(),
+            **self.nursery.errands(),
+        }
+        self.market.tables.put_errands("errands", [errands.get(number) for number in range(turn.ERRANDS)])
+
+    @cached_property
+    def _loop(self) -> Step:
+        return self.market.bind(loop.hayek)
 
     def train(self, explore: bool = True) -> None:
-        floor = self.market.floor
+        self._run(explore, 1, ENDLESS, ENDLESS)
+
+    def train_many(self, explore: bool, instances: float, work: float, actions: float) -> int:
+        if type(self).train is not Economy.train:  # a subclass wants to see each instance
+            return super().train_many(explore, instances, work, actions)
+        began = perf_counter()
+        try:
+            self._run(explore, min(instances, self._batch), min(work, self.work + CALL_WORK), actions)
+        except OutOfTime:
+            if not self._turn.finished:  # otherwise those are counted first
+                raise
+        self._batch = (
+            2 * self._turn.finished if perf_counter() < began + CALL_SECONDS else self._batch // 2 or 1
+        )
+        return self._turn.finished
+
+    def _run(self, explore: bool, instances: float, work: float, actions: float) -> None:
+        floor, run, own = self.market.floor, self._loop, self._turn
+        own.finished, own.most_work, own.most_actions = 0, math.ceil(work), math.ceil(min(actions, ENDLESS))
         if not floor.work and not floor.endowment and floor.population:
             self._find_footing()
-        # Until money has been earned, only the easiest instances can be solved, and children are free.
-        funded, course, last_id = floor.endowment > 0, self.curriculum, self.nursery.last_id
-        retried = self.failures.draw(self.rng) if funded else None
-        topic, instance = lesson = retried or (course.draw if funded else course.easiest)(self.rng)
-        quiet = funded and (not explore or self.rng.random() < self.rules.quiet_share)
-
-        if not quiet:
-            self._breed_for(topic)
-        payoff = self._solve(instance, breed=funded and not quiet and self.nursery.each_auction)
-        merger = self.mergers.propose(topic, payoff)
-        self._settle(explore)
-
-        tells = not retried and (quiet or (self.rules.quiet_share == 0 and not floor.newborn_won))
-        self._take_in(lesson, payoff, tells, self.nursery.last_id - last_id)
-        if merger:  # its trial is the instance that it came from
-            self.mergers.launch(merger)
-            self._solve(instance, breed=False)
-            self._settle(explore)
-        floor.work = self.work = floor.work + WORK_PER_INSTANCE
-        self.actions = floor.actions
-
-    def _breed_for(self, topic: int) -> None:
-        if self.market.floor.endowment:
-            steady_births(self.nursery, self._auctions[topic])
-            self.nursery.create_by_extra_rules()
-        else:
-            for language in range(len(self.terms)):
-                self.nursery.breed(language, NOBODY, NOBODY)
+        floor.settling = not explore
+        try:
+            run(int(instances))
+        except OutOfTime:
+            floor.settling = True
+            loop.settle(self.market.books)  # as if nobody had bid
+            raise
+        finally:
+            self.work, self.actions = floor.work, floor.actions
 
     def _find_footing(self) -> None:
         """Gives an endowment to agents that came without one: the most that they were born with, or can earn.
@@ -99,71 +122,28 @@ class Economy(Learner):
         """
         population, world, rng = self.population(), self.market.world, Random("auditions")
         stake = max(agent.stake for agent in population.agents)
-        if stake and isinstance(self.curriculum, Curriculum):
+        if stake and isinstance(course := self.dealer.course, Curriculum):
             # They made their money on such rewards. On much larger instances, one lost bid would ruin them.
-            self.curriculum = course_for(world, self.rules, self.curriculum.level_paying(stake))
+            self.dealer.follow(course_for(world, self.rules, course.level_paying(stake)))
         policy = self.freeze(self._setup, population)
-        ends = [policy.play(self.curriculum.draw(rng).instance) for _ in range(AUDITIONS)]
+        ends = [policy.play(self.dealer.course.draw(rng).instance) for _ in range(AUDITIONS)]
         rewards = [world.worth(end) * end[POINTS] for end in ends if end[STATUS] != EXHAUSTED]
         self.market.floor.endowment = max([stake, *rewards])
-
-    def _solve(self, instance: State, breed: bool) -> float:
-        """Returns what the world paid."""
-        market, rewards = self.market, self.market.ledger.rewards
-        market.open(instance)
-        market.floor.breeding = breed
-        try:
-            while market.trade(1 if breed and self.nursery.create() else AUCTIONS_PER_CALL):
-                check_deadline()
-        except OutOfTime:
-            self._settle(explore=False)  # as if nobody had bid
-            raise
-        payoff = market.ledger.rewards - rewards
-        market.floor.endowment = max(market.floor.endowment, payoff)
-        return payoff
-
-    def _settle(self, explore: bool) -> None:
-        floor = self.market.floor
-        floor.settling = not explore
-        self.market.settle(SETTLEMENT)
-        if floor.newborn_won:
-            self.nursery.edits.mature()
-        self.market.carry()
-        if not floor.population and self.market.ledger.seed_wealth <= self.terms[0].rich * floor.endowment:
-            floor.endowment = 0.0
-
-    def _take_in(self, lesson: Lesson, payoff: float, tells: bool, births: int) -> None:
-        """An instance `tells` the course something if nothing on trial took part in it."""
-        tally, floor, solved = self.tally, self.market.floor, self.market.books.state[STATUS] == SOLVED
-        if tells:
-            self.curriculum.record(lesson.topic, solved)
-            if not solved:
-                self.failures.add(lesson, self.curriculum.level)
-        if payoff:
-            self._auctions[lesson.topic] += 0.1 * (floor.auctions - self._auctions[lesson.topic])
-        tally.instances += 1
-        tally.solved += solved
-        tally.auctions += floor.auctions
-        tally.first_bids += floor.first_bid
-        tally.last_bids += floor.last_bid
-        tally.payoff += payoff
-        tally.births += births
 
     def population(self) -> Population:
         return attrs.evolve(
             self._start,
             agents=self.market.agents(),
-            level=self.curriculum.level,
+            level=self.dealer.course.level,
             endowment=self.market.floor.endowment,
             scene=self.market.scene,
         )
 
     def report(self) -> dict[str, float]:
         audit.close_books(self.market)
-        means, self.tally = self.tally.means(), Tally()
         return {
-            "level": self.curriculum.level,
-            **means,
+            "level": self.dealer.course.level,
+            **take_means(self.market),
             **accounts_report(self.market),
             **self.nursery.edits.report(),
         }
@@ -203,13 +183,12 @@ class Economy(Learner):
             "last_wins": [[account.id, account.last_win] for account in market.accounts()],
             "recent": [books.recent[2 * entry + 1] for entry in range(RECENT)],
             "wins": [tariff.wins for tariff in books.tariffs],
-            "last_id": self.nursery.last_id,
-            "auctions": sorted([size, usual] for size, usual in self._auctions.items() if usual),
+            "last_id": self._turn.last_id,
             "droughts": sorted(map(list, (+self.mergers.droughts).items())),
-            "curriculum": self.curriculum.memory(),
             "edits": self.nursery.edits.memory(),
-            "failures": self.failures.memory(),
-            "tally": attrs.asdict(self.tally),
+            **self.dealer.memory(),
+            "tally": sums(market),
+            "dice": self._turn.dice,
             "rng": self.rng.getstate(),
         }
 
@@ -233,13 +212,13 @@ class Economy(Learner):
             books.recent[2 * entry], books.recent[2 * entry + 1] = slots.get(winner, 0), winner
         for tariff, wins in zip(books.tariffs, memory["wins"], strict=False):
             tariff.wins = wins
-        self.nursery.last_id = max(self.nursery.last_id, memory["last_id"])
-        self._auctions.update(memory["auctions"])
+        self._turn.last_id = max(self._turn.last_id, memory["last_id"])
+        self._turn.dice = memory["dice"]
         self.mergers.droughts.update(dict(memory["droughts"]))
-        self.curriculum.restore(memory["curriculum"])
         self.nursery.edits.restore(memory["edits"])
-        self.failures.restore(memory["failures"])
-        self.tally = Tally(**memory["tally"])
+        self.dealer.restore(memory)
+        for name, value in memory["tally"].items():
+            market.arrays.tally[name] = value
         restore_rng(self.rng, memory["rng"])
 
 
@@ -257,11 +236,15 @@ def _bidding(setup: Setup) -> Bidding:
 
 
 def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:
-    market, rules = (
-        Market(setup, _bidding(setup), read_rules(setup.options.extra_rules, setup.find)),
-        setup.options,
-    )
-    floor = market.floor
+    rules, rows = setup.options, {"turn": turn.Turn, "tally": turn.Tally, "topics": turn.Topic}
+    tables = {name: np.zeros(1, kind) for name, kind in rows.items()}
+    tables |= {
+        "stock": np.zeros(0, np.int32),
+        "dealt": np.zeros(0, np.int32),
+        "errands": np.zeros(0, np.int64),
+    }
+    market = Market(setup, _bidding(setup), read_rules(rules.extra_rules, setup.find), **tables)
+    floor, loops = market.floor, market.books.turn[0]
     market.charge(rules.price, rules.reward)
     floor.void_premiums, floor.epsilon, floor.record_rate = (
         rules.void_premiums,
@@ -269,12 +252,18 @@ def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:
         rules.record_rate,
     )
     floor.profit_share, floor.endowment = rules.profit_share, start.endowment
-    for tariff, own in zip(market.books.tariffs, terms, strict=True):
-        for name, value in attrs.asdict(own).items():
-            if hasattr(Tariff, name):
-                setattr(tariff, name, value)
+    for tariff, own, language in zip(market.books.tariffs, terms, setup.languages, strict=True):
+        for field in attrs.fields(Terms):
+            value, choices = getattr(own, field.name), field.metadata["choices"]
+            if hasattr(Tariff, field.name):
+                setattr(tariff, field.name, choices.index(value) if choices else value)
+        if own.breeding == "creators":
+            language.random_creator(Random(0))  # a language that has none says so now
     market.load(start.agents)
-    market.scene = start.scene
+    market.scene, creators = start.scene, any(account.creates for account in market.accounts())
+    loops.languages, loops.carries, loops.merges = len(terms), bool(setup.world.tick), rules.merge_after > 0
+    loops.quiet_share, loops.replay, loops.skew = rules.quiet_share, rules.replay, rules.skew
+    loops.each_auction = creators or any(own.breeding != "steady" for own in terms)
     return market
 
 

@@ -71,7 +71,8 @@ def payment(books: Books) -> None:
     for place in range(floor.population):
         slot = books.order[place]
         agent = books.accounts[slot]
-        pay_creator(books, slot)
+        if floor.creators:
+            pay_creator(books, slot)
         if agent.won:
             profit = agent.gain - tax_due(books, agent)
             if profit > 0:

@@ -2,34 +2,20 @@
 
 import math
 
-from attrs import define
-
 from hayek.core.economy.audit import entries
 from hayek.core.market.market import Market
 
 
-@define
-class Tally:
-    """Sums over the instances since the last report."""
+def sums(market: Market) -> dict[str, float]:
+    return dict(zip(market.arrays.tally.dtype.names, market.arrays.tally[0].item(), strict=True))
 
-    instances: int = 0
-    solved: int = 0
-    auctions: int = 0
-    first_bids: float = 0.0
-    last_bids: float = 0.0
-    payoff: float = 0.0
-    births: int = 0
 
-    def means(self) -> dict[str, float]:
-        count = max(1, self.instances)
-        return {
-            "solved": self.solved / count,
-            "auctions": self.auctions / count,
-            "births": self.births / count,
-            "first_bid": self.first_bids / count,
-            "last_bid": self.last_bids / count,
-            "payoff": self.payoff / count,
-        }
+def take_means(market: Market) -> dict[str, float]:
+    """Over the instances since they were last taken."""
+    total = sums(market)
+    market.arrays.tally.fill(0)
+    names = "solved", "auctions", "births", "first_bids", "last_bids", "payoff"
+    return {name.replace("_bids", "_bid"): total[name] / max(1, total["instances"]) for name in names}
 
 
 def accounts_report(market: Market) -> dict[str, float]:

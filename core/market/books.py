@@ -37,6 +37,7 @@ class Account(Record):
     length: int  # that plan's counted actions
     record_after_raise: float
     record_after_stall: float
+    words: int  # of its code
     stake: float
     parent: int
     parent_slot: int
@@ -65,6 +66,11 @@ class Tariff(Record):
     idle: int
     rebid: float
     margin: float
+    breeding: int
+    stakes: int
+    births: float
+    fertility: float
+    random_share: float
     wins: int
 
 
@@ -109,6 +115,8 @@ class Floor(Record):
     settling: bool  # no births, and so no deaths from idleness
     population: int
     established: int  # no longer newborn
+    ranked: int  # how many, at the head of the order, have prices that never rise from one to the next
+    creators: bool  # has ever had one
     vacancies: int
     rich: int
     fertile: int
@@ -141,6 +149,7 @@ class Books(Protocol):
     purses: list[float]  # the same row, by number
     tariffs: Sequence[Tariff]  # by language
     accounts: Sequence[Account]  # by slot
+    blanks: Sequence[Account]  # by language, the next account to be opened
     order: Cells  # the living agents' slots, in the order in which they are asked
     vacant: Cells  # free slots
     rich: Cells  # slots of those who could breed when the instance began

@@ -59,6 +59,8 @@ class FrozenMarket(Policy):
         for account in self.market.accounts():
             if account.price == UNPRICED:
                 account.price = 0.0
+        prices = [account.price for account in self.market.accounts()]
+        self.market.floor.ranked = len(prices) * (prices == sorted(prices, reverse=True))
         self.work = 0
         self._pays = False
 

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hayek.core.economy.seams import MarketRule, seam
+from hayek.core.kernels.primitives import kernel
 from hayek.core.language import Language
 from hayek.core.learner import Setup
-from hayek.core.market.books import COMPUTED, NOBODY, RECENT, UNPRICED, Account, Ledger, Tariff
+from hayek.core.market.books import COMPUTED, NOBODY, RECENT, UNPRICED, Account, Books, Ledger, Tariff
 from hayek.core.market.engine import finish, linked_once, plain_kernel, settling, trading
 from hayek.core.market.episode import Episode
 from hayek.core.market.tables import Kernel, Step
@@ -19,6 +20,7 @@ from hayek.core.population import FRESH_RECORD, HOLDERS, NO_NOTES, Agent, Notes
 from hayek.core.state import State
 
 WORD = 4
+SPARE_CODE = 2**16  # words
 AUCTIONS_PER_CALL = 2**62  # any number, since `trade` pauses by work
 
 
@@ -45,6 +47,7 @@ class Market(Episode):
             purses=ledger.view(np.float64),
             tariffs=np.zeros(len(setup.languages), Tariff),
             accounts=np.zeros(1, Account),
+            blanks=np.zeros(len(setup.languages), Account),
             recent=np.zeros(2 * RECENT, np.int64),
             code=np.zeros(0, np.int32),
             **{name: np.zeros(1, np.int64) for name in lists},
@@ -57,9 +60,9 @@ class Market(Episode):
         # Under such a rule, any bid may turn out to matter.
         self.floor.thorough = any(rule.prefers or rule.price for rule in extra_rules)
         self.programs: list[Any] = []  # by slot
-        self._codes: list[bytes] = []  # by slot
-        self._code_end = 0
-        self._blanks = [_blank(*entry) for entry in enumerate(setup.languages)]
+        self._code_end, self._extra_tables = 0, tuple(arrays)
+        for number, language in enumerate(setup.languages):
+            self.books.blanks[number] = _blank(number, language)
         self._notes: dict[int, Notes] = {}  # by id
 
     # Kernels, each linked when first used
@@ -68,50 +71,55 @@ class Market(Episode):
     def trade(self) -> Step:
         """Holds up to that many auctions, and returns 1 while the instance goes on."""
         seams = (seam(self.extra_rules, name) for name in ("admits", "prefers", "price"))
-        return self.link_programs(trading, *seams)
+        return self.link_programs(trading, *seams, without=self._extra_tables)
 
     @cached_property
     def settle(self) -> Step:
-        return self.bind(linked_once(settling, *(seam(self.extra_rules, name) for name in ("levy", "dies"))))
+        body = linked_once(settling, *(seam(self.extra_rules, name) for name in ("levy", "dies")))
+        return self.tables.bind(body, self.compiled, self._extra_tables)
 
-    def link_programs(self, linker: Callable[..., Kernel], *more: Any) -> Step:
+    def link_programs(self, linker: Callable[..., Kernel], *more: Any, without: Sequence[str] = ()) -> Step:
         """One language in plain Python keeps the whole kernel in Python."""
         runs = tuple(language.kernel or plain_kernel(language, self.programs) for language in self.languages)
         body = linked_once(linker, runs, self.world.vocabulary, self.tick, *more)
-        return self.tables.bind(body, self.compiled and all(language.kernel for language in self.languages))
+        return self.tables.bind(
+            body, self.compiled and all(language.kernel for language in self.languages), without
+        )
 
     # Agents
 
     def admit(self, language: int, program: Any) -> Account:
         """Opens a blank account for a program, and returns it for the caller to fill in."""
-        floor, own = self.floor, self.languages[language]
-        if not floor.vacancies:
-            self._add_slots()
-        books = self.books
-        floor.vacancies -= 1
-        slot = books.vacant[floor.vacancies]
-        creates = own.creates(program)
-        start = self._load_code(slot, own, program, creates)
-        books.order[floor.population] = slot
-        floor.population += 1
-
-        books.accounts[slot] = self._blanks[language]
-        account: Account = books.accounts[slot]
-        account.start, account.creates = start, creates
+        self.ready(language, program)
+        account: Account = self.books.accounts[open_account(self.books, language)]
         return account
+
+    def ready(self, language: int, program: Any) -> Account:
+        """Loads a program, and returns the blank that `open_account` will copy."""
+        if not self.floor.vacancies:
+            self._add_slots()
+        blank: Account = self.books.blanks[language]
+        blank.creates = self.languages[language].creates(program)
+        self.floor.creators |= blank.creates
+        self._load_code(self.books.vacant[self.floor.vacancies - 1], blank, program)
+        return blank
+
+    def program(self, slot: int) -> Any:
+        return self.programs[slot]
 
     def rewrite(self, slot: int, program: Any) -> None:
         """Gives an agent that bids another program."""
-        if program != self.programs[slot]:
-            account = self.books.accounts[slot]
-            account.start = self._load_code(slot, self.languages[account.language], program, False)
+        if program != self.program(slot):
+            self._load_code(slot, self.books.accounts[slot], program)
 
-    def _load_code(self, slot: int, language: Language[Any], program: Any, creates: bool) -> int:
-        code = language.encode(program) if language.kernel and not creates else struct.pack("i", slot)
-        if self._code_end + len(code) // WORD > self.arrays.code.size:
-            self._pack_code(len(code))
-        self.programs[slot], self._codes[slot] = program, code
-        return self._store(code)
+    def _load_code(self, slot: int, account: Account, program: Any) -> None:
+        language = self.languages[account.language]
+        code = language.encode(program) if language.kernel and not account.creates else struct.pack("i", slot)
+        if self._code_end + (words := len(code) // WORD) > len(self.books.code):
+            self._pack_code(words)
+        account.start, account.words, self.programs[slot] = self._code_end, words, program
+        self._code_bytes[WORD * self._code_end : WORD * (self._code_end + words)] = code
+        self._code_end += words
 
     def dismiss(self, place: int) -> None:
         """Removes the agent at that place in the order, with no settlement. The last takes its place."""
@@ -136,12 +144,8 @@ class Market(Episode):
         for agent in agents:
             # Its own heir would take its money to the grave.
             if agent.parent != agent.id and agent.parent in slots:
-                self.adopt(slots[agent.parent], self.books.accounts[slots[agent.id]])
+                adopt(self.books, slots[agent.parent], self.books.accounts[slots[agent.id]])
             self.grant(slots[agent.id], [(slots.get(holder, 0), holder) for holder in agent.holders])
-
-    def adopt(self, slot: int, child: Account) -> None:
-        parent = self.books.accounts[slot]
-        child.parent, child.parent_slot, parent.sons = parent.id, slot, parent.sons + 1
 
     def grant(self, slot: int, holders: list[tuple[int, int]]) -> None:
         """Names those who hold rights in an agent, as (slot, id)."""
@@ -171,7 +175,7 @@ class Market(Episode):
         account = self.books.accounts[slot]
         return Agent(
             language=self.languages[account.language].name,
-            program=self.programs[slot],
+            program=self.program(slot),
             bid=None if account.price in (COMPUTED, UNPRICED) else account.price,
             record=(account.record_after_raise, account.record_after_stall),
             holders=tuple(holder for _, holder in self.holders(slot)),
@@ -185,24 +189,20 @@ class Market(Episode):
         self.tables.grow(new, "accounts", "order", "vacant", "rich", "fertile")
         self.tables.grow(2 * HOLDERS * new, "rights")
         self.programs += [None] * (new - old)
-        self._codes += [b""] * (new - old)
         self.arrays.vacant[: new - old] = range(new - 1, old - 1, -1)
         self.floor.vacancies = new - old
 
-    def _store(self, code: bytes) -> int:
-        start = self._code_end
-        self._code_end += len(code) // WORD
-        self._code_bytes[start * WORD : self._code_end * WORD] = code
-        return start
-
     def _pack_code(self, extra: int) -> None:
         """Drops the code of the dead, and leaves room for many more births."""
-        books = self.books
-        living = [books.order[place] for place in range(self.floor.population)]
-        self.tables.grow(sum(len(self._codes[slot]) for slot in living) + extra + 2**16, "code")
-        self._code_bytes, self._code_end = self.arrays.code.data.cast("B"), 0
-        for slot in living:
-            books.accounts[slot].start = self._store(self._codes[slot])
+        accounts, living = self.arrays.accounts, self.arrays.order[: self.floor.population]
+        words = accounts["words"][living]
+        starts, self._code_end = words.cumsum() - words, int(words.sum())
+        kept = self.arrays.code[
+            np.repeat(accounts["start"][living] - starts, words) + np.arange(self._code_end)
+        ]
+        accounts["start"][living] = starts
+        self.tables.grow(4 * self._code_end + extra + SPARE_CODE, "code")
+        self.arrays.code[: self._code_end], self._code_bytes = kept, self.arrays.code.data.cast("B")
 
     # Instances
 
@@ -220,6 +220,23 @@ class Market(Episode):
         """Plays a whole instance."""
         self.open(instance)
         finish(self.trade, AUCTIONS_PER_CALL)
+
+
+@kernel
+def open_account(books: Books, language: int) -> int:
+    """For the program that has been made ready. Returns its slot."""
+    floor = books.floor[0]
+    floor.vacancies -= 1
+    slot = books.order[floor.population] = books.vacant[floor.vacancies]
+    books.accounts[slot] = books.blanks[language]  # type: ignore[index]
+    floor.population += 1
+    return slot
+
+
+@kernel
+def adopt(books: Books, slot: int, child: Account) -> None:
+    parent = books.accounts[slot]
+    child.parent, child.parent_slot, parent.sons = parent.id, slot, parent.sons + 1
 
 
 def _blank(number: int, language: Language[Any]) -> Account:

@@ -1,6 +1,6 @@
 """The memory behind the books."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -14,6 +14,11 @@ lazy from hayek.core.market.compiled_books import compile_on_books  # numba is s
 #: `kernel(books, number)`, and the same once it is bound to its books.
 Kernel = Callable[[Any, int], int]
 Step = Callable[[int], int]
+
+
+def errand(errands: Sequence[Step], which: int, number: int) -> int:
+    """Lets a kernel call Python, or a kernel that was compiled by itself. Tables may move meanwhile."""
+    return int(errands[which](number) or 0)
 
 
 class Tables:
@@ -33,6 +38,15 @@ class Tables:
         setattr(self.books, name, view(array.reshape(-1)))
         self._addresses[self._names.index(name)] = array.ctypes.data
 
+    def put_errands(self, name: str, errands: list[Any]) -> None:
+        self.put(name, np.array(list(map(id, errands)), np.int64))
+        setattr(self.books, name, errands)  # which also keeps them alive
+
+    def reserve(self, rows: int, name: str) -> None:
+        """Grows with room to spare."""
+        if rows > len(getattr(self.arrays, name)):
+            self.grow(2 * rows, name)
+
     def fill(self, name: str, values: Any) -> None:
         self.grow(len(values), name)
         getattr(self.arrays, name)[: len(values)] = values
@@ -44,6 +58,9 @@ class Tables:
                 new[: len(old)] = old
                 self.put(name, new)
 
-    def bind(self, kernel: Kernel, compiled: bool) -> Step:
-        layout = tuple((name, array.dtype) for name, array in vars(self.arrays).items())
+    def bind(self, kernel: Kernel, compiled: bool, without: Collection[str] = ()) -> Step:
+        """It may do `without` the last tables, so that it is compiled once for books that differ there."""
+        layout = tuple(
+            (name, array.dtype) for name, array in vars(self.arrays).items() if name not in without
+        )
         return (compiled and compile_on_books(kernel, layout, self._addresses)) or partial(kernel, self.books)

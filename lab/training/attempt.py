@@ -113,8 +113,12 @@ class Attempt:
             and history.actions < actions
             and perf_counter() < deadline
         ):
-            learner.train(explore=learner.work < life.settles)
-            history.instances, history.actions = history.instances + 1, earlier + (learner.actions or 0)
+            explore = learner.work < life.settles
+            work = min(pause, life.settles) if explore else pause
+            history.instances += learner.train_many(
+                explore, quota - history.instances, work, actions - earlier
+            )
+            history.actions = earlier + (learner.actions or 0)
         if pause <= learner.work < life.due:
             self._add_row({})
 

@@ -65,8 +65,8 @@ def test_a_rule_may_choose_parents():
             return agents[:1] * 3
 
     start = "progress endowment=4" + AGENTS
-    settings = {"breeding": "steady", "births": 0, "quiet_share": 0, "grace": 9, "extra_rules": "eldest"}
-    learner = trained(1, start=start, compiled=False, **settings)
+    settings = {"breeding": "steady", "births": 0, "quiet_share": 0, "grace": 9, "cushion": 1, "tax": 0}
+    learner = trained(1, start=start, compiled=False, extra_rules="eldest", **settings)
     children = learner.population().agents[-3:]
     assert [(child.parent, child.source) for child in children] == [(1, 0), (1, 0), (0, 1)]
 

@@ -129,7 +129,7 @@ def test_the_rich_cannot_flood_one_instance(monkeypatch):
     start = "progress endowment=0.001\n" + "agent sexpr pinned wealth=1e6\n (act (go 'west)) (bid 0)\n" * 4
     learner = economy(start=start, world="forage", compiled=False, quiet_share=0)
     learner.train()
-    assert learner.tally.births == 30
+    assert learner.report()["births"] == 30
 
 
 def test_the_edits_are_counted_to_the_end_of_the_run(monkeypatch):

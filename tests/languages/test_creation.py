@@ -10,6 +10,7 @@ from shell import cli
 
 import hayek
 from hayek.core.economy.audit import audit
+from hayek.core.economy.create import create
 
 
 def children(creator, model="(act) (bid 0)", count=1, world="blocks"):
@@ -116,7 +117,7 @@ def test_a_hand_written_creator_has_children_who_name_the_holders(rights, holder
     )
     learner = economy(start=start, property_rights=rights)
     for _ in range(12):
-        learner.nursery.create()
+        create(learner.market.books)
     child = next(agent for agent in learner.population().agents if agent.source == 12)
     assert (child.parent, child.holders, child.wealth) == (1, holders, 5)
     assert learner.market.languages[0].format(child.program) == "(act (grab 3) (done))\n(bid 0)"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cache
 
-from hayek.core.kernels.primitives import kernel
+from hayek.core.kernels.primitives import kernel, roll
 from hayek.core.state import FAILED, HEADER, POINTS, SIZE, SOLVED, STATUS, Cells, State, new_state
 from hayek.core.vocabulary import Primitive
 
@@ -28,6 +28,29 @@ def lay_out(stacks: Sequence[Sequence[int]], colours: int) -> State:
         cells += [0] * (size - len(stack))
     limit = int(10 * size * math.log(colours, 3) + 1e-9)
     return new_state(cells, size=size, limit=limit, scenery=goal, counters=1)
+
+
+@cache
+def redealing(colours: int) -> Primitive:
+    @kernel
+    def redeal(state: Cells) -> int:
+        """Each block goes to a random place in a random stack, which is the same as dealing them shuffled."""
+        size, correct = state[SIZE], 0
+        for at in range(HEIGHTS + 1, BLOCKS + 3 * size):
+            state[at] = 0
+        for level in range(size):
+            state[cell(state, 0, level)] = block = 1 + roll(state, colours)
+            stack = 1 + roll(state, 3)
+            bottom, count = cell(state, stack, 0), state[HEIGHTS + stack]
+            place = bottom + roll(state, count + 1)
+            state[bottom + count] = state[place]
+            state[place], state[HEIGHTS + stack] = block, count + 1
+        while correct < size and state[cell(state, 1, correct)] == state[cell(state, 0, correct)]:
+            correct += 1
+        state[PEAK] = state[CORRECT] = correct
+        return 0
+
+    return redeal
 
 
 @kernel

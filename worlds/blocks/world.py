@@ -60,6 +60,8 @@ class Blocks(World):
             ]
         text = TextView(table.STACKS, self.names, table.height, table.symbol)
         self.vocabulary = Vocabulary(actions, senses, text)
+        if type(self).deal is Blocks.deal:
+            self.redeal = table.redealing(self.options.colours)
 
     def deal(self, size: int, rng: Random) -> State:
         random, colours = rng.random, self.options.colours

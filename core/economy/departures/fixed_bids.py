@@ -1,5 +1,6 @@
 """For programs that only act, the economy keeps the bid: `epsilon`, `rebid` and `margin`."""
 
+from hayek.core.economy.departures.controls import matters
 from hayek.core.kernels.primitives import kernel
 from hayek.core.market.books import COMPUTED, UNPRICED, Account, Books, Floor
 
@@ -13,6 +14,13 @@ def ceiling_of(floor: Floor, agent: Account) -> float:
         return min(agent.price, agent.wealth)
     entry = 0.0 if floor.best_priced < 0 else floor.best_priced + floor.epsilon
     return entry if entry <= agent.wealth else -1.0
+
+
+@kernel
+def next_asked(floor: Floor, agent: Account, place: int) -> int:
+    """Once one of the ranked cannot reach the best bid, the rest of them are passed over."""
+    beaten = agent.price < floor.best and not matters(floor, floor.best + 1)
+    return max(place + 1, floor.ranked) if beaten else place + 1
 
 
 @kernel

@@ -18,18 +18,18 @@ SECURE_LEVEL = 6  # below it, an economy needs more rewards, not fewer
 
 class Failures:
     def __init__(self, world: World, rules: Rules) -> None:
-        self._share, self._all_sizes = rules.replay, rules.replay_sizes == "all"
+        self._all_sizes = rules.replay_sizes == "all"
         self._world = world
         self._lessons: deque[Lesson] = deque(maxlen=KEPT if rules.replay else 0)
 
-    def add(self, lesson: Lesson, level: int) -> None:
-        if level >= (SECURE_LEVEL if self._all_sizes else lesson.topic):
-            self._lessons.append(lesson)
+    def wants(self, topic: int, level: int) -> bool:
+        return bool(self._lessons.maxlen) and level >= (SECURE_LEVEL if self._all_sizes else topic)
+
+    def add(self, lesson: Lesson) -> None:
+        self._lessons.append(lesson)
 
     def draw(self, rng: Random) -> Lesson | None:
         """While there are few, they are seldom dealt, so that no agent can live off one."""
-        if not self._lessons or rng.random() >= self._share:
-            return None
         place = int(rng.random() * KEPT)
         return self._lessons[place] if place < len(self._lessons) else None
 

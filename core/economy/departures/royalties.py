@@ -10,10 +10,11 @@ from hayek.core.population import HOLDERS, SEED
 def pay_creator(books: Books, slot: int) -> None:
     """A creator's child pays a fee, and a creator passes on a share of what its own children paid it."""
     agent = books.accounts[slot]
+    parent = heir(books, agent.parent_slot, agent.parent)
     if agent.creates:
         income, agent.gain = agent.gain, 0.0
         pay_royalty(books, slot, books.floor[0].profit_share * income)
-    elif agent.parent_slot != NOBODY and books.accounts[agent.parent_slot].creates:
+    elif parent != SEEDS and books.accounts[parent].creates:
         pay_royalty(books, slot, books.tariffs[agent.language].fee)
 
 
