@@ -106,6 +106,7 @@ def birth_microseconds(language: str) -> Iterator[float]:
     yield (process_time() - began) * 1e6 / BIRTHS / LITTERS
 
     economy, spent = Economy(snapshot.setup, "births", snapshot.population), 0.0
+    economy.train(explore=False)
     slots, birth = list(economy.market.slots().values()), economy.market.bind(_birth)
     for _ in range(LITTERS // 10):
         began = process_time()

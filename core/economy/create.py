@@ -1,5 +1,6 @@
 """The paper's `create`: the rich have children, and give each an endowment."""
 
+from hayek.core.economy.drafting import draft_mutant
 from hayek.core.economy.fertility import may_breed
 from hayek.core.economy.money import MINT, SEEDS, transfer
 from hayek.core.economy.turn import CONCEIVE, CREATOR_CREATES, SEED_CREATES, LoopBooks, draw
@@ -52,7 +53,10 @@ def breed(books: LoopBooks, language: int, parent: int, model: int) -> int:
     turn = books.turn[0]
     turn.model = NOBODY if model == NOBODY or draw(books) < books.tariffs[language].random_share else model
     turn.donor = NOBODY if turn.model == NOBODY else anyone(books, language, False)
-    errand(books.errands, CONCEIVE, language)
+    if turn.drafts and turn.model != NOBODY and not books.accounts[turn.model].creates:
+        draft_mutant(books)
+    else:
+        errand(books.errands, CONCEIVE, language)
     return enrol(books, language, parent, turn.model)
 
 

@@ -28,7 +28,14 @@ class EditCounts:
         agent.edits = 0
         market.rewrite(slot, market.languages[agent.language].matured(market.program(slot)))
 
+    def _gather(self) -> None:
+        """Takes over the children that kernels have counted."""
+        children = self._market.arrays.children
+        self._counts.update({(0, 1 << bit, 0): count for bit, count in enumerate(children.tolist()) if count})
+        children.fill(0)
+
     def report(self) -> dict[str, int]:
+        self._gather()
         report: Counter[str] = Counter()
         for (number, edits, outcome), count in self._counts.items():
             language = self._market.languages[number]
@@ -39,6 +46,7 @@ class EditCounts:
         return dict(sorted(report.items()))
 
     def memory(self) -> dict[str, Any]:
+        self._gather()
         young = [[agent.id, agent.edits] for agent in self._market.accounts() if agent.edits]
         return {
             "young": sorted(young),

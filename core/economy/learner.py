@@ -11,10 +11,12 @@ import numpy as np
 
 from hayek.core.curriculum import Curriculum, course_for
 from hayek.core.deadline import OutOfTime, check_deadline
+from hayek.core.derived.draft import Desk
 from hayek.core.economy import audit, loop, turn
 from hayek.core.economy.dealing import Dealer
 from hayek.core.economy.departures.creators import creator_creates, seed_creates
 from hayek.core.economy.departures.mergers import Mergers
+from hayek.core.economy.drafter import Drafter, drafted
 from hayek.core.economy.nursery import Nursery
 from hayek.core.economy.rules import CREATORS, PAPER, Rules, Terms
 from hayek.core.economy.seams import read_rules
@@ -77,10 +79,12 @@ class Economy(Learner):
             **self.dealer.errands(),
             **self.nursery.errands(),
         }
-        self.market.tables.put_errands("errands", [errands.get(number) for number in range(turn.ERRANDS)])
+        self.market.tables.post("errands", errands)
 
     @cached_property
     def _loop(self) -> Step:
+        if language := drafted(self.market.languages):
+            Drafter(language, self.market, self.rng)
         return self.market.bind(loop.hayek)
 
     def train(self, explore: bool = True) -> None:
@@ -236,13 +240,10 @@ def _bidding(setup: Setup) -> Bidding:
 
 
 def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:
-    rules, rows = setup.options, {"turn": turn.Turn, "tally": turn.Tally, "topics": turn.Topic}
-    tables = {name: np.zeros(1, kind) for name, kind in rows.items()}
-    tables |= {
-        "stock": np.zeros(0, np.int32),
-        "dealt": np.zeros(0, np.int32),
-        "errands": np.zeros(0, np.int64),
-    }
+    rules, rows = setup.options, {"turn": turn.Turn, "tally": turn.Tally, "topics": turn.Topic, "desk": Desk}
+    tables: dict[str, Any] = {name: np.zeros(1, kind) for name, kind in rows.items()}
+    tables |= {name: np.zeros(0, np.int32) for name in ("stock", "dealt", "draft")}
+    tables |= {"children": np.zeros(64, np.int64), "errands": np.zeros(0, np.int64)}
     market = Market(setup, _bidding(setup), read_rules(rules.extra_rules, setup.find), **tables)
     floor, loops = market.floor, market.books.turn[0]
     market.charge(rules.price, rules.reward)
@@ -259,6 +260,7 @@ def _open_market(setup: Setup, terms: list[Terms], start: Population) -> Market:
                 setattr(tariff, field.name, choices.index(value) if choices else value)
         if own.breeding == "creators":
             language.random_creator(Random(0))  # a language that has none says so now
+    market.keeps_programs = bool(drafted(setup.languages))
     market.load(start.agents)
     market.scene, creators = start.scene, any(account.creates for account in market.accounts())
     loops.languages, loops.carries, loops.merges = len(terms), bool(setup.world.tick), rules.merge_after > 0

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from hayek.core.derived.draft import Desk
 from hayek.core.kernels.primitives import routine
 from hayek.core.kernels.records import Record, record
 from hayek.core.market.books import Books
@@ -12,7 +13,8 @@ from hayek.core.state import Cells
 # The first three are compiled by themselves, since they depend on the world or on a plugin's rules.
 TRADE, SETTLE, REDEAL, DEAL, STOCK, RETRY, RECORD, CARRY, CHECK_TIME = range(9)
 CONCEIVE, MATURE, SEED_CREATES, CREATOR_CREATES, EXTRA_BIRTHS, PROPOSE_MERGER, LAUNCH_MERGER = range(9, 16)
-ERRANDS = 16
+# For `drafting`. The language's own edits follow them.
+EDIT, TIDY, ENCODE, WIDEN, READY, ERRANDS = range(16, 22)
 
 
 @record
@@ -26,6 +28,11 @@ class Turn(Record):
     merges: bool
     extra_births: bool
     carries: bool
+    # For `drafting`
+    drafts: bool
+    tidies: bool
+    encoder_number: int
+    code_at: int
     # The economy
     dice: int
     last_id: int
@@ -72,6 +79,9 @@ class LoopBooks(Books, Protocol):
     topics: Sequence[Topic]
     stock: Cells  # an instance of each size, to be dealt afresh
     dealt: Cells  # the open instance as it began, if a kernel dealt it
+    draft: Cells
+    desk: Sequence[Desk]  # one row
+    children: Cells  # by edit, those made on the draft
     errands: Sequence[Step]
 
 

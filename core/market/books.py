@@ -37,7 +37,8 @@ class Account(Record):
     length: int  # that plan's counted actions
     record_after_raise: float
     record_after_stall: float
-    words: int  # of its code
+    words: int  # that it takes up in the code
+    program_words: int  # the first of those, before `start`, if its program is kept there
     stake: float
     parent: int
     parent_slot: int
@@ -118,6 +119,8 @@ class Floor(Record):
     ranked: int  # how many, at the head of the order, have prices that never rise from one to the next
     creators: bool  # has ever had one
     vacancies: int
+    code_end: int
+    code_left: int
     rich: int
     fertile: int
     recent: int  # entries ever made

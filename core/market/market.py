@@ -20,7 +20,7 @@ from hayek.core.population import FRESH_RECORD, HOLDERS, NO_NOTES, Agent, Notes
 from hayek.core.state import State
 
 WORD = 4
-SPARE_CODE = 2**16  # words
+SPARE_CODE = 2**17  # words
 AUCTIONS_PER_CALL = 2**62  # any number, since `trade` pauses by work
 
 
@@ -60,7 +60,9 @@ class Market(Episode):
         # Under such a rule, any bid may turn out to matter.
         self.floor.thorough = any(rule.prefers or rule.price for rule in extra_rules)
         self.programs: list[Any] = []  # by slot
-        self._code_end, self._extra_tables = 0, tuple(arrays)
+        #: Whether programs are bytes that kernels read, and so are kept with their code.
+        self.keeps_programs = False
+        self._extra_tables = tuple(arrays)
         for number, language in enumerate(setup.languages):
             self.books.blanks[number] = _blank(number, language)
         self._notes: dict[int, Notes] = {}  # by id
@@ -105,7 +107,9 @@ class Market(Episode):
         return blank
 
     def program(self, slot: int) -> Any:
-        return self.programs[slot]
+        account = self.books.accounts[slot]
+        kept = self.books.code[account.start - account.program_words : account.start]
+        return kept.tobytes() if account.program_words else self.programs[slot]
 
     def rewrite(self, slot: int, program: Any) -> None:
         """Gives an agent that bids another program."""
@@ -115,11 +119,13 @@ class Market(Episode):
     def _load_code(self, slot: int, account: Account, program: Any) -> None:
         language = self.languages[account.language]
         code = language.encode(program) if language.kernel and not account.creates else struct.pack("i", slot)
-        if self._code_end + (words := len(code) // WORD) > len(self.books.code):
+        floor, kept = self.floor, program if self.keeps_programs else b""
+        if floor.code_left < (words := (len(kept) + len(code)) // WORD) + SPARE_CODE // 4:
             self._pack_code(words)
-        account.start, account.words, self.programs[slot] = self._code_end, words, program
-        self._code_bytes[WORD * self._code_end : WORD * (self._code_end + words)] = code
-        self._code_end += words
+        account.words, account.program_words, self.programs[slot] = words, len(kept) // WORD, program
+        account.start = floor.code_end + account.program_words
+        self._code_bytes[WORD * floor.code_end : WORD * (floor.code_end + words)] = kept + code
+        floor.code_end, floor.code_left = floor.code_end + words, floor.code_left - words
 
     def dismiss(self, place: int) -> None:
         """Removes the agent at that place in the order, with no settlement. The last takes its place."""
@@ -195,14 +201,13 @@ class Market(Episode):
     def _pack_code(self, extra: int) -> None:
         """Drops the code of the dead, and leaves room for many more births."""
         accounts, living = self.arrays.accounts, self.arrays.order[: self.floor.population]
-        words = accounts["words"][living]
-        starts, self._code_end = words.cumsum() - words, int(words.sum())
-        kept = self.arrays.code[
-            np.repeat(accounts["start"][living] - starts, words) + np.arange(self._code_end)
-        ]
+        words, before = accounts["words"][living], accounts["program_words"][living]
+        starts, end = words.cumsum() - words + before, int(words.sum())
+        kept = self.arrays.code[np.repeat(accounts["start"][living] - starts, words) + np.arange(end)]
         accounts["start"][living] = starts
-        self.tables.grow(4 * self._code_end + extra + SPARE_CODE, "code")
-        self.arrays.code[: self._code_end], self._code_bytes = kept, self.arrays.code.data.cast("B")
+        self.tables.grow(4 * end + extra + SPARE_CODE, "code")
+        self.arrays.code[:end], self._code_bytes = kept, self.arrays.code.data.cast("B")
+        self.floor.code_end, self.floor.code_left = end, len(self.arrays.code) - end
 
     # Instances
 

@@ -1,6 +1,6 @@
 """The memory behind the books."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -38,9 +38,12 @@ class Tables:
         setattr(self.books, name, view(array.reshape(-1)))
         self._addresses[self._names.index(name)] = array.ctypes.data
 
-    def put_errands(self, name: str, errands: list[Any]) -> None:
-        self.put(name, np.array(list(map(id, errands)), np.int64))
-        setattr(self.books, name, errands)  # which also keeps them alive
+    def post(self, name: str, errands: Mapping[int, Any]) -> None:
+        """Adds to a table of errands, by number."""
+        posted = dict(enumerate(getattr(self.books, name))) | dict(errands)
+        listed = [posted.get(number) for number in range(max(posted) + 1)]
+        self.put(name, np.array(list(map(id, listed)), np.int64))
+        setattr(self.books, name, listed)  # which also keeps them alive
 
     def reserve(self, rows: int, name: str) -> None:
         """Grows with room to spare."""

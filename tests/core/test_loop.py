@@ -15,6 +15,8 @@ from scipy.stats import chi2_contingency
 import hayek
 from hayek.core.deadline import OutOfTime, deadline
 from hayek.core.economy.audit import audit
+from hayek.core.economy.create import breed
+from hayek.core.market.books import NOBODY
 from hayek.core.state import DICE
 
 RICH = (EXAMPLES / "sexpr.hayek").read_text()
@@ -73,6 +75,35 @@ def test_an_error_in_a_plugin_comes_out_of_the_compiled_loop():
 
     with pytest.raises(ValueError, match="no children"):
         trained(1, "barren")
+
+
+@pytest.mark.parametrize(
+    ("language", "start", "options"),
+    [
+        ("sexpr", RICH, {"loop": 0.3}),
+        ("sexpr", f"agent sexpr pinned\n (act {'(grab 1) ' * 900}) (bid 1)", {}),
+        ("post", (EXAMPLES / "post.hayek").read_text(), {"random_share": 0}),
+    ],
+    ids=["an edit in Python", "a long program", "post"],
+)
+def test_a_kernels_children_are_sound_encoded_and_counted(language, start, options):
+    learner = economy(language, start=start, stakes="minted", **options)
+    learner.train(explore=False)
+    market, own, rng = learner.market, learner.market.languages[0], Random(0)
+    own.mutate = None  # so that Python can have no hand in them
+    models = list(market.slots().values())
+    for _ in range(200):
+        models.append(breed(market.books, 0, NOBODY, rng.choice(models)))
+    for slot in models[-200:]:
+        program, account = market.program(slot), market.books.accounts[slot]
+        code = market.books.code[account.start : account.start + account.words - account.program_words]
+        assert code.tobytes() == own.encode(program)
+    assert all(own.parse(own.format(program)) == program for program in map(market.program, models[-10:]))
+    assert len(set(map(market.program, models[-200:]))) > 150
+    edits = [market.books.accounts[slot].edits for slot in models[-200:]]
+    report = learner.report()
+    for bit, name in enumerate(own.edits):
+        assert report.get(f"{language}_{name}_children", 0) == sum(made >> bit & 1 for made in edits)
 
 
 def test_a_finished_economy_is_freed():

@@ -1,0 +1,81 @@
+"""Sets `drafting` up: it puts a draft in the books, and lists the language's kernels as errands."""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import partial
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from hayek.core.derived import mutation
+from hayek.core.derived.breeding import FIRST_ROOM, WORD, Breeder, Step
+from hayek.core.derived.draft import PROGRAM, Desk
+from hayek.core.derived.language import DerivedLanguage
+from hayek.core.economy.drafting import IN_PLACE, MADE, UNKNOWN
+from hayek.core.economy.turn import EDIT, ENCODE, ERRANDS, READY, TIDY, WIDEN
+from hayek.core.language import Language
+from hayek.core.market.market import Market
+
+
+def drafted(languages: Sequence[Language[Any]]) -> DerivedLanguage | None:
+    """The market's one language, if it mutates as all derived ones do."""
+    own, *others = languages
+    usual = all(getattr(type(own), name) is getattr(DerivedLanguage, name) for name in ("mutate", "creates"))
+    return own if usual and not others and isinstance(own, DerivedLanguage) and own.kernel else None
+
+
+class Drafter(Breeder):
+    """The language's breeder with a draft of its own, which nothing else can move."""
+
+    def __init__(self, language: DerivedLanguage, market: Market, rng: Random) -> None:
+        vars(self).update(vars(language.breeder))
+        self._market, turn = market, market.books.turn[0]
+        self._calls: list[tuple[Step, int, int]] = []
+        self._kernels: dict[int, Step | None] = {EDIT: mutation.work, TIDY: self._tidy}
+        self._errands: dict[int, Any] = {
+            WIDEN: lambda words: self.load(bytes(WORD * words)),
+            READY: self._ready,
+        }
+        for number, edit in enumerate(self._own, ERRANDS):
+            if getattr(edit, "is_kernel", False):
+                self._kernels[number] = edit
+            else:
+                self._errands[number] = partial(self._own_edit, edit, rng)
+        self._make_room(FIRST_ROOM)
+        self._kernels[ENCODE], turn.encoder_number, turn.code_at = self._find_encoder(language)
+        self._post()
+        turn.drafts, turn.tidies = True, bool(self._tidy)
+
+    def call(self, step: Step, number: int = 0) -> int:
+        self._calls.append((step, number, answer := super().call(step, number)))
+        return answer
+
+    def _find_encoder(self, language: DerivedLanguage) -> tuple[Step | None, int, int]:
+        """Watches the language encode a program. A plugin's own `encode` may do more than it shows."""
+        watched = copy(language)
+        watched.breeder = self
+        code = watched.encode(language.random(Random(0)))
+        if len(self._calls) != 1 or not type(language).encode.__module__.startswith("hayek."):
+            return None, 0, UNKNOWN
+        ((step, number, answer),) = self._calls
+        own = self._market.books.draft
+        places = {IN_PLACE: own[PROGRAM:answer], MADE: own[self.desk.fresh : self.desk.made]}
+        return step, number, next((at for at, cells in places.items() if bytes(cells) == code), UNKNOWN)
+
+    def _ready(self, _: int) -> None:
+        self._market.ready(0, self.program())
+
+    def _own_edit(self, edit: Any, rng: Random, _: int) -> bool:
+        return self._edit_in_python(edit, self.program(self.desk.donor), rng)
+
+    def _make_room(self, words: int) -> None:
+        super()._make_room(words)
+        self._post()
+
+    def _post(self) -> None:
+        tables = self._market.tables
+        tables.put("draft", np.asarray(self._cells))
+        tables.put("desk", np.frombuffer(self._views.desk, Desk))  # type: ignore[call-overload]
+        kernels = {at: partial(self._entry(step), self._tables) for at, step in self._kernels.items() if step}
+        tables.post("errands", self._errands | kernels)
