@@ -20,8 +20,8 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	rm -rf build/lint && mkdir -p build/lint
 	cp -R api build/lint/hayek && cp -R $(FOLDERS) build/lint/hayek
-	cp -R examples/tierra/hayek_tierra examples/wealth_tax/*.py benchmarks pyproject.toml build/lint
-	cd build/lint && $(abspath $(BIN))/mypy --cache-dir ../mypy -p hayek -p hayek_tierra -m hayek_wealth_tax -p benchmarks
+	cp -R examples/tierra/hayek_tierra examples/linear/*.py examples/wealth_tax/*.py benchmarks pyproject.toml build/lint
+	cd build/lint && $(abspath $(BIN))/mypy --cache-dir ../mypy -p hayek -p hayek_tierra -m hayek_linear -m hayek_wealth_tax -p benchmarks
 	cd build/lint && $(abspath $(BIN))/lint-imports --no-cache
 
 benchmarks: $(VENV)/.benchmarks

@@ -11,6 +11,7 @@ lazy from hayek.core.derived.options import TreeOptions as TreeOptions
 lazy from hayek.core.derived.options import edit as edit
 lazy from hayek.core.derived.reading import refuse as refuse
 lazy from hayek.core.derived.syntax import Node as Node
+lazy from hayek.core.derived.syntax import Rule as Rule
 lazy from hayek.core.derived.tables import Lengths as Lengths
 lazy from hayek.core.economy.seams import MarketRule as MarketRule
 lazy from hayek.core.errors import HayekError as HayekError

@@ -1,4 +1,5 @@
 import pytest
+from hayek_linear import Linear
 from hayek_tierra import Tierra
 from hypothesis import HealthCheck, settings
 from reflex import ReflexLanguage
@@ -20,9 +21,15 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def own_registry():
-    """The built-ins, the example, a plugin written for 0.2.0, and a new world. No test's own outlive it."""
+    """The built-ins, the examples, a plugin of 0.2.0, and what `hayek new` writes; no earlier test's."""
     installed.cache_clear()
-    for plugin in Tierra, ReflexLanguage, scaffolded("world", "corridor"):
+    for plugin in (
+        Tierra,
+        Linear,
+        ReflexLanguage,
+        scaffolded("language", "guards"),
+        scaffolded("world", "corridor"),
+    ):
         hayek.register(plugin)
 
 

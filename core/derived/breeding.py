@@ -68,11 +68,11 @@ class Breeder:
         if rng:
             self._cells[DICE] = rng.getrandbits(31)
 
-    def program(self, at: int = PROGRAM) -> bytes:
-        return bytes(self._bytes[WORD * at : WORD * (at + self._cells[at + SPAN])])
+    def between(self, first: int, last: int) -> bytes:
+        return bytes(self._bytes[WORD * first : WORD * last])
 
-    def made(self) -> bytes:
-        return bytes(self._bytes[WORD * self.desk.fresh : WORD * self.desk.made])
+    def program(self, at: int = PROGRAM) -> bytes:
+        return self.between(at, at + self._cells[at + SPAN])
 
     def grow(self, kind: Kind, depth: int, rng: Random, fits: Callable[[Node], bool]) -> Node | None:
         """Each try that comes out too large makes the next one shallower."""

@@ -1,18 +1,19 @@
 """Finds each rule's meaning, and links them all with a world into one kernel."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from hayek.core.derived.source import Source
-from hayek.core.derived.syntax import CREATOR, LIST, Rule, Syntax
+from hayek.core.derived.syntax import CREATOR, LIST, START, Rule, Syntax
+from hayek.core.derived.words import link_words
 from hayek.core.errors import HayekError
 from hayek.core.kernels.nodes import SPAN, VALUE, WIDTH
-from hayek.core.kernels.parts import LEAVES, SLOTS, STEPS_LEFT, Meaning, Meanings, Part, attempt, total
-from hayek.core.kernels.primitives import integers, kernel, onward, real_at, reals, whole
+from hayek.core.kernels.parts import COUNTERS, LEAVES, LAST_SLOT, STEPS_LEFT, Meaning, Meanings, Part, attempt
+from hayek.core.kernels.primitives import integers, kernel, onward, real_at, reals
 from hayek.core.language import ABSTAIN, Linkable, Run
 from hayek.core.state import SIZE, Cells
-from hayek.core.vocabulary import Call, Choice
+from hayek.core.vocabulary import Call
 
 Lookup = Callable[[str], Any]
 
@@ -24,23 +25,24 @@ class Evaluator(Linkable):
         """`find(name)` gives the author's function of that name, or None."""
         self._source, self._syntax, self._find = source, syntax, find
         self._memory, self._steps = memory, steps
-        self._own = {rule: self._meaning(rule) for rule in syntax.rules if not rule.word}
+        self._own = list(map(self._meaning, syntax.rules))
 
     def link(self, call: Call) -> Run:
-        words, rules = self._syntax.vocabulary.words, self._syntax.rules
-        spoken = {id(word): _word(call, number, word.takes) for number, word in enumerate(words)}
-        meanings = Meanings(self._own.get(rule) or spoken[id(rule.word)] for rule in rules)
+        rules = self._syntax.rules
+        plain, computed, total = link_words(call, self._syntax.vocabulary)
+        meanings = Meanings(Meaning(own, True, 0) for own in (total, plain, computed))
+        meanings = Meanings([*(own or meanings[0] for own in self._own), *meanings[1:]])
         leaves, slots, (base, per_size) = (
             sum(rule.holds_value for rule in rules),
-            max(1, self._memory),
+            1 << max(0, self._memory - 1).bit_length(),
             self._steps,
         )
 
         @kernel
         def run(call: Call, code: Cells, start: int, state: Cells) -> tuple[float, int]:
-            counters, memory = integers(3), reals(slots)
-            allowed = base + per_size * state[SIZE] + code[start + SPAN] // WIDTH
-            counters[STEPS_LEFT], counters[LEAVES], counters[SLOTS] = allowed, leaves, slots
+            counters, memory = integers(COUNTERS), reals(slots)
+            allowed = base + per_size * state[SIZE] + 2 * code[start + SPAN] // WIDTH
+            counters[STEPS_LEFT], counters[LEAVES], counters[LAST_SLOT] = allowed, leaves, slots - 1
             for slot in range(slots):
                 memory[slot] = 0.0
             bid = attempt(Part(onward(code, start), state, counters, memory, meanings), ABSTAIN)
@@ -48,11 +50,14 @@ class Evaluator(Linkable):
 
         return run
 
-    def _meaning(self, rule: Rule) -> Meaning:
-        if rule.holds_value or rule.kind.name == CREATOR:
-            return Meaning(_value, True, 0)
-        if rule.name == LIST:
-            return Meaning(total, True, 0)
+    def _meaning(self, rule: Rule) -> Meaning | None:
+        """None for a list, and for what is never run."""
+        if rule.name == LIST and not rule.repeat:  # a bracket
+            return Meaning(_in_turn, True, 0)
+        if rule.repeat or rule.word or rule.kind.name == CREATOR:
+            return None
+        if rule.holds_value:
+            return Meaning(_value, True, 0) if rule.kind.name == START else None
         function, count = _equal if rule.name == "equal_" else self._find(rule.name), len(rule.slots)
         names = list(inspect.signature(function).parameters) if function else []
         takes_run = names[:1] == ["run"]
@@ -83,23 +88,13 @@ def _passed_on(part: Part) -> float:
     return part()
 
 
+@kernel
+def _in_turn(run: Part) -> float:
+    value = 0.0
+    for part in run:
+        value += part()
+    return value
+
+
 def _equal(reading: Part, value: Part) -> bool:
     return reading() == value()
-
-
-@kernel
-def _argument(part: Part, choices: int) -> int:
-    """One of a finite type wraps round, so that no program can name a thing that does not exist."""
-    value = whole(part())
-    return value if not choices or 0 <= value < choices else value % choices
-
-
-def _word(call: Call, number: int, takes: Sequence[Any]) -> Meaning:
-    i, j, k, *_ = *(len(kind.names) if isinstance(kind, Choice) else 0 for kind in takes), 0, 0, 0
-    by_arity: list[Callable[..., int]] = [
-        lambda run: call(number, run.state, 0, 0, 0),
-        lambda run, a: call(number, run.state, _argument(a, i), 0, 0),
-        lambda run, a, b: call(number, run.state, _argument(a, i), _argument(b, j), 0),
-        lambda run, a, b, c: call(number, run.state, _argument(a, i), _argument(b, j), _argument(c, k)),
-    ]
-    return Meaning(kernel(by_arity[len(takes)]), True, len(takes))

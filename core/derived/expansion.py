@@ -295,4 +295,7 @@ def _hide_behind_words(rules: list[Rule]) -> None:
     """A world's word hides an alternative that begins with the same word, so that any world can be used."""
     words = {(rule.kind.symbol, rule.word.name.lower()) for rule in rules if rule.word}
     for rule in rules:
+        first = rule.slots[0].kind.rules if rule.spellings[0][:1] == (CHILD,) else ()
+        words |= {(rule.kind.symbol, inner.word.name.lower()) for inner in first if inner.word}
+    for rule in rules:
         rule.visible = bool(rule.word) or (rule.kind.symbol, rule.keyword.lower()) not in words

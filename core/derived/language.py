@@ -14,6 +14,7 @@ import attrs
 from hayek.core.derived import mutation
 from hayek.core.derived.breeding import Breeder, Step
 from hayek.core.derived.creation import Creation
+from hayek.core.derived.draft import PROGRAM
 from hayek.core.derived.evaluator import Evaluator
 from hayek.core.derived.expansion import expand
 from hayek.core.derived.lexing import Lexicon
@@ -24,6 +25,7 @@ from hayek.core.derived.soundness import require_sound, vet_variables
 from hayek.core.derived.source import Source
 from hayek.core.derived.syntax import CREATOR, MAX_DEPTH, MAX_VARIABLES, MOVE, START, Kind, Node, Rule, Syntax
 from hayek.core.derived.tables import Habits, Lengths, lay_out
+from hayek.core.derived.words import pack_words, pack_words_and_variables
 from hayek.core.errors import HayekError
 from hayek.core.language import Language, Linkable, Run
 from hayek.core.options import Value
@@ -167,17 +169,17 @@ class DerivedLanguage(Language[bytes]):
         return Evaluator(self._source, self.syntax, self.meaning, memory, self.steps)
 
     def encode(self, program: bytes) -> bytes:
-        if not self.syntax.variables:
-            return program
         self.breeder.load(program)
-        self.breeder.call(mutation.work, mutation.NUMBER_VARIABLES)
-        return self.breeder.program()
+        return self.breeder.between(PROGRAM, self.breeder.call(self._packer, len(self.syntax.rules)))
+
+    @property
+    def _packer(self) -> Step:
+        return pack_words_and_variables if self.syntax.variables else pack_words
 
     # Growing and varying
 
     @cached_property
     def breeder(self) -> Breeder:
-        self._reader  # noqa: B018 - so that a grammar which reads two ways is refused before anything is bred
         weights = {rule: self.weight(rule) * rule.visible for rule in self.syntax.rules}
         habits = Habits(
             weights,
@@ -197,7 +199,8 @@ class DerivedLanguage(Language[bytes]):
         return Breeder(self.syntax, tables, own[mutation.OWN_EDITS :], self.tidier(), self.compiled)
 
     def prepare(self) -> None:
-        self.breeder.prepare()
+        self._reader  # noqa: B018 - refuses a grammar that reads in two ways
+        self.breeder.prepare(*[self._packer] * isinstance(self.kernel, Evaluator))
 
     def grow(self, kind: Kind, rng: Random, depth: int | None = None) -> Node | None:
         """A random tree; None if that kind cannot be grown within the limits."""

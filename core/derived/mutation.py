@@ -38,7 +38,7 @@ REGROW, WRAP, HOIST, GRAFT, NUDGE, INSERT, DELETE, SPLICE, INVERT, LINK, SWAP_TR
 TRIES = 30
 
 # Tasks. One from 0 up grows a tree of that kind.
-MUTATE, CROSS, AFTER_AN_EDIT, AFTER_NO_EDIT, FINISH, NUMBER_VARIABLES = range(-6, 0)
+MUTATE, CROSS, AFTER_AN_EDIT, AFTER_NO_EDIT, FINISH = range(-5, 0)
 # Answers. One from OWN_EDITS up asks the caller to make that edit, and then to call again.
 FAILED, DONE = 0, 1
 
@@ -46,8 +46,6 @@ FAILED, DONE = 0, 1
 @routine
 def work(draft: Draft, task: int) -> int:
     desk = draft.desk[0]
-    if task == NUMBER_VARIABLES:
-        return int(name_variables(draft, False))
     if task >= 0:
         desk.made, desk.most = desk.fresh, desk.donor - PROGRAM
         if not grow(draft, task, desk.edit, NOWHERE):

@@ -16,30 +16,28 @@ class Printer:
         self._flat = lru_cache(REMEMBERED)(self._flatten)
 
     def __call__(self, node: Node, column: int = 0) -> str:
-        """As it stands from `column` on. Further lines come with their indent."""
+        """As it stands from `column` on. Further lines come with their indent.
+
+        A list fills its lines, as does a rule with line breaks of its own. Any other gets a line a part.
+        """
         flat = self._flat(node)
         if ("\n" not in flat and column + len(flat) <= self._width) or not node.children:
             return flat
-        pieces, lines, margin = list(self._pieces(node)), [" " * column], None
-        hinted = any(piece == "\n" for piece in pieces)
+        pieces, lines, margin, tall = list(self._pieces(node)), [" " * column], None, False
+        filled = bool(node.rule.repeat) or any(piece == "\n" for piece in pieces)
         for before, piece in zip([None, *pieces], pieces, strict=False):
             if piece == "\n":
-                lines.append(" " * column)
-                margin = None
+                lines, margin = [*lines, " " * column], None
                 continue
             text = self._flat(piece) if isinstance(piece, Node) else piece
-            line = _joined(lines[-1], text)
-            if margin is not None and _breaks(
-                node, before, piece, hinted, len(line) > self._width or "\n" in text
-            ):
+            crowded = tall or "\n" in text or len(_joined(lines[-1], text)) > self._width
+            if margin is not None and _may_break(before, piece) and (crowded or not filled):
                 lines.append(" " * margin)
-                line = lines[-1] + text
+            lines[-1] = _joined(lines[-1], text)
             if isinstance(piece, Node):
-                start = len(line) - len(text)
-                margin = start if margin is None else margin
-                lines[-1:] = (line[:start] + self(piece, start)).split("\n")
-            else:
-                lines[-1] = line
+                start = len(lines[-1]) - len(text)
+                margin, text = start if margin is None else margin, self(piece, start)
+                lines[-1:], tall = (lines[-1][:start] + text).split("\n"), "\n" in text
         return "\n".join(lines)[column:]
 
     def _flatten(self, node: Node) -> str:
@@ -64,12 +62,10 @@ def _joined(left: str, right: str) -> str:
     return left + right if tight else f"{left} {right}"
 
 
-def _breaks(node: Node, before: Node | str | None, piece: Node | str, hinted: bool, too_long: bool) -> bool:
-    """A list fills its lines, as does a rule with line breaks of its own. Any other gets a line a part."""
-    if isinstance(piece, str):
-        return piece[0] not in CLOSERS and not (node.rule.repeat or hinted)
+def _may_break(before: Node | str | None, piece: Node | str) -> bool:
+    """A word stays with what follows it, and a closing mark with what went before."""
     after_word = isinstance(before, str) and before[0] not in CLOSERS
-    return not after_word and (too_long or not (node.rule.repeat or hinted))
+    return not after_word and not (isinstance(piece, str) and piece[0] in CLOSERS)
 
 
 def _vague(node: Node) -> bool:

@@ -11,8 +11,10 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl, lower_constant
+from numba.core.imputils import RefType, iternext_impl, lower_constant, lower_getattr
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
+    intrinsic,
     lower_builtin,
     make_attribute_wrapper,
     models,
@@ -25,9 +27,8 @@ from numba.extending import (
 
 from hayek.core.errors import HayekError
 from hayek.core.kernels import nodes, parts
-from hayek.core.kernels.nodes import RULE, SPAN, VALUE, WIDTH, tag
-from hayek.core.kernels.parts import Meaning, Meanings, Part
-from hayek.core.kernels.primitives import real_at
+from hayek.core.kernels.nodes import NAME, RULE, SPAN, WIDTH, is_named, name_word
+from hayek.core.kernels.parts import COUNTERS, Abstained, Meaning, Meanings, Part
 from hayek.core.kernels.twins import twin
 
 INLINED: dict[str, Any] = {"strict": False, "jit_options": {"forceinline": True}}
@@ -45,15 +46,15 @@ class _Children(types.SimpleIteratorType):  # type: ignore[misc]
 
 CELLS, MEANINGS, PART = types.CPointer(types.int32), types.Opaque("meanings"), _PartType("Part")
 PARTS, PLACES = _Children("parts", PART), _Children("places", types.intp)
-FIELDS = {
-    "node": CELLS,
-    "state": CELLS,
-    "counters": types.CPointer(types.int64),
-    "memory": types.CPointer(types.float64),
-    "meanings": MEANINGS,
-}
+RUN = types.CPointer(types.int64)
+#: A part is its node and the run's counters, so that it travels in two registers. These follow the counters.
+KEPT = {"state": CELLS, "memory": types.CPointer(types.float64), "meanings": MEANINGS}
+FAILED = COUNTERS - 1
+SHAPE = ir.FunctionType(ir.DoubleType(), [cgutils.voidptr_t] * 2)
 
-register_model(_PartType)(lambda manager, kind: models.StructModel(manager, kind, list(FIELDS.items())))
+register_model(_PartType)(
+    lambda dmm, kind: models.StructModel(dmm, kind, [("node", CELLS), ("counters", RUN)])
+)
 register_model(_Children)(
     lambda manager, kind: models.StructModel(
         manager,
@@ -66,7 +67,7 @@ register_model(_Children)(
     )
 )
 typeof_impl.register(Meanings)(lambda *_: MEANINGS)
-for _name in FIELDS:
+for _name in "node", "counters":
     make_attribute_wrapper(_PartType, _name, _name)
 
 
@@ -87,9 +88,42 @@ def _emit_call(context: Any, builder: Any, function: Any, kinds: Any, values: An
 # Calling
 
 
+def _kept(context: Any, builder: Any, counters: Any, name: str) -> Any:
+    cell = cgutils.gep_inbounds(builder, counters, FAILED - 1 - list(KEPT).index(name))
+    return builder.bitcast(cell, context.get_value_type(KEPT[name]).as_pointer())
+
+
+def _failed(builder: Any, part: Any) -> Any:
+    return cgutils.gep_inbounds(builder, builder.extract_value(part, 1), FAILED)
+
+
 @twin(Part)
 def _new_part(_: Any, node: Any, state: Any, counters: Any, memory: Any, meanings: Any) -> Any:
-    return PART(*FIELDS.values()), lambda _, builder, __, args: cgutils.make_anonymous_struct(builder, args)
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        node, state, counters, *rest = arguments
+        for name, value in zip(KEPT, [state, *rest], strict=True):
+            builder.store(value, _kept(context, builder, counters, name))
+        part = cgutils.make_anonymous_struct(builder, [node, counters])
+        builder.store(cgutils.intp_t(0), _failed(builder, part))
+        return part
+
+    return PART(CELLS, CELLS, RUN, KEPT["memory"], MEANINGS), emit
+
+
+@infer_getattr
+class _Kept(AttributeTemplate):  # type: ignore[misc]
+    key = _PartType
+
+    def generic_resolve(self, part: Any, name: str) -> Any:
+        return KEPT.get(name)
+
+
+for _name in KEPT:
+    lower_getattr(_PartType, _name)(
+        lambda context, builder, _, part, name=_name: builder.load(
+            _kept(context, builder, builder.extract_value(part, 1), name)
+        )
+    )
 
 
 @lower_constant(MEANINGS)
@@ -101,11 +135,29 @@ def _table(context: Any, builder: Any, _: Any, meanings: Meanings) -> Any:
 
 
 def _entry(context: Any, module: Any, meaning: Meaning) -> Any:
+    """Hands a failure on through the run's counters, since numba's own way costs each call dear."""
+    inner, function = (
+        _with_status(context, module, meaning),
+        ir.Function(module, SHAPE, module.get_unique_name("entry")),
+    )
+    function.linkage, builder = "internal", ir.IRBuilder(function.append_basic_block())
+    kinds = context.get_value_type(PART).elements
+    part = cgutils.make_anonymous_struct(
+        builder, list(map(builder.bitcast, function.args, kinds, strict=True))
+    )
+    status, value = context.call_conv.call_function(builder, inner, types.float64, [PART], [part])
+    with cgutils.if_unlikely(builder, status.is_error):
+        builder.store(cgutils.intp_t(1), _failed(builder, part))
+    builder.ret(value)
+    return function
+
+
+def _with_status(context: Any, module: Any, meaning: Meaning) -> Any:
     convention = context.call_conv
     shape = convention.get_function_type(types.float64, [PART])
     function = ir.Function(module, shape, module.get_unique_name("meaning"))
-    function.linkage = "internal"
-    builder = ir.IRBuilder(function.append_basic_block())
+    function.linkage, builder = "internal", ir.IRBuilder(function.append_basic_block())
+    function.attributes.add("alwaysinline")
     convention.init_call_helper(builder)
     (part,) = convention.decode_arguments(builder, [PART], function)
     values, at = [part] * meaning.takes_run, cgutils.intp_t(WIDTH)
@@ -132,20 +184,21 @@ def _as_real(context: Any, builder: Any, value: Any, kind: Any, meaning: Meaning
 
 
 def _emit_jump(context: Any, builder: Any, part: Any) -> tuple[Any, Any]:
-    shape = context.call_conv.get_function_type(types.float64, [PART])
-    table = builder.bitcast(builder.extract_value(part, len(FIELDS) - 1), shape.as_pointer().as_pointer())
-    rule = _word(builder, builder.extract_value(part, 0), cgutils.intp_t(0), RULE)
-    callee = builder.load(builder.gep(table, [rule]))
-    status, value = context.call_conv.call_function(builder, callee, types.float64, [PART], [part])
-    return status, value
+    """Whether the run has failed, and the part's value."""
+    node, counters = cgutils.unpack_tuple(builder, part)
+    table = builder.load(_kept(context, builder, counters, "meanings"))
+    table = builder.bitcast(table, SHAPE.as_pointer().as_pointer())
+    callee = builder.load(builder.gep(table, [_word(builder, node, cgutils.intp_t(0), RULE)]))
+    value = builder.call(callee, [builder.bitcast(each, cgutils.voidptr_t) for each in (node, counters)])
+    return cgutils.is_not_null(builder, builder.load(_failed(builder, part))), value
 
 
 @twin(parts.perform)
 def _perform(_: Any, part: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        status, value = _emit_jump(context, builder, arguments[0])
-        with cgutils.if_unlikely(builder, status.is_error):
-            context.call_conv.return_status_propagate(builder, status)
+        failed, value = _emit_jump(context, builder, arguments[0])
+        with cgutils.if_unlikely(builder, failed):
+            context.call_conv.return_user_exc(builder, Abstained)
         return value
 
     return types.float64(PART), emit
@@ -154,8 +207,8 @@ def _perform(_: Any, part: Any) -> Any:
 @twin(parts.attempt)
 def _attempt(_: Any, part: Any, otherwise: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        status, value = _emit_jump(context, builder, arguments[0])
-        return builder.select(status.is_error, arguments[1], value)
+        failed, value = _emit_jump(context, builder, arguments[0])
+        return builder.select(failed, arguments[1], value)
 
     return types.float64(PART, types.float64), emit
 
@@ -163,6 +216,11 @@ def _attempt(_: Any, part: Any, otherwise: Any) -> Any:
 @lower_builtin(PART, _PartType)
 def _call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return _emit_call(context, builder, Part.__call__, (PART,), arguments)[0]
+
+
+@intrinsic
+def _at(_: Any, part: Any, words: Any) -> Any:
+    return PART(PART, types.intp), lambda _, builder, __, arguments: _child(builder, *arguments)
 
 
 # Looping
@@ -203,19 +261,17 @@ def _method(function: Any) -> Any:
     return wraps(function)(lambda part, *_: function if part is PART else None)  # numba reads its signature
 
 
-@twin(tag)
-def _tag(_: Any, name: Any) -> Any:
-    if not isinstance(name, types.StringLiteral):
-        return None
-    return types.float64(name), lambda *_: ir.DoubleType()(tag(name.literal_value))
+@twin(is_named)
+def _is_named(_: Any, cells: Any, at: Any, name: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        word = _word(builder, arguments[0], arguments[1], NAME)
+        return builder.icmp_signed("==", word, word.type(name_word(name.literal_value)))
+
+    return (types.boolean(CELLS, types.intp, name), emit) if isinstance(name, types.StringLiteral) else None
 
 
-def _is_a(part: Any, name: Any) -> Any:
-    value = isinstance(name, types.StringLiteral) and tag(name.literal_value)
-    return (lambda part, name: real_at(part.node, VALUE) == value) if value else None
-
-
-overload_method(_PartType, "is_a", prefer_literal=True, **INLINED)(_is_a)
+overload_method(_PartType, "is_a", prefer_literal=True, **INLINED)(_method(Part.is_a))
+overload_method(_PartType, "at", **INLINED)(_method(lambda part, words: _at(part, words)))
 overload(len, **INLINED)(_method(Part.__len__))
 overload(operator.getitem, **INLINED)(_method(Part.__getitem__))
 overload(Part.__call__, **INLINED)(_method(Part.__call__))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from hayek.core.kernels.nodes import RULE, VALUE, children, tag
-from hayek.core.kernels.primitives import kernel, onward, real_at, roll, whole
+from hayek.core.kernels.nodes import RULE, VALUE, children, is_named
+from hayek.core.kernels.primitives import onward, real_at, roll, whole
 from hayek.core.state import MOVES, SIZE, Cells
 
 #: The counters of one run. Rules below LEAVES only hold a value, and so need no call.
-STEPS_LEFT, LEAVES, SLOTS = range(3)
+STEPS_LEFT, LEAVES, LAST_SLOT = range(3)
+COUNTERS = 8  # compiled, the rest of the run follows them
 
 
 class Abstained(Exception):
@@ -45,8 +46,11 @@ class Part:
         return real_at(self.node, VALUE) if self.node[RULE] < self.counters[LEAVES] else perform(self)
 
     def __iter__(self) -> Iterator[Part]:
-        for at in children(self.node, 0):
-            yield Part(onward(self.node, at), self.state, self.counters, self.memory, self.meanings)
+        return map(self.at, children(self.node, 0))
+
+    def at(self, words: int) -> Part:
+        """The part that begins that far into this one."""
+        return Part(onward(self.node, words), self.state, self.counters, self.memory, self.meanings)
 
     def __len__(self) -> int:
         count = 0
@@ -65,7 +69,7 @@ class Part:
 
     def is_a(self, name: str) -> bool:
         """Whether this part is of the rule with that name."""
-        return real_at(self.node, VALUE) == tag(name)
+        return is_named(self.node, 0, name)
 
     # The run that it belongs to
 
@@ -79,10 +83,10 @@ class Part:
 
     def get(self, slot: float) -> float:
         """Slots wrap round, so no number is out of range."""
-        return self.memory[whole(slot) % self.counters[SLOTS]]
+        return self.memory[whole(slot) & self.counters[LAST_SLOT]]
 
     def set(self, slot: float, value: float) -> float:
-        self.memory[whole(slot) % self.counters[SLOTS]] = value * 1.0
+        self.memory[whole(slot) & self.counters[LAST_SLOT]] = value * 1.0
         return value * 1.0
 
     def roll(self, sides: int) -> int:
@@ -103,12 +107,3 @@ def attempt(part: Part, otherwise: float) -> float:
         return perform(part)
     except Abstained, ArithmeticError:
         return otherwise
-
-
-@kernel
-def total(run: Part) -> float:
-    """The meaning of a list."""
-    value = 0.0
-    for item in run:
-        value += item()
-    return value

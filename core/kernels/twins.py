@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from typing import Any
+from zlib import crc32
 
 from numba import types
 from numba.core import cgutils
@@ -27,7 +28,7 @@ class _Rows(types.Type):  # type: ignore[misc]
 
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
-        super().__init__(f"rows({dtype})")
+        super().__init__(f"rows{crc32(str(dtype).encode()):x}")  # short, since it is in every symbol's name
 
 
 def _step(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

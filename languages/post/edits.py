@@ -22,7 +22,7 @@ from hayek.core.derived.draft import (
 from hayek.core.derived.edits import slot_of
 from hayek.core.derived.growth import UNNAMED
 from hayek.core.derived.variables import same_variable
-from hayek.core.kernels.nodes import RULE, VALUE, WIDTH, children, tag
+from hayek.core.kernels.nodes import RULE, VALUE, WIDTH, children, is_named
 from hayek.core.kernels.primitives import chance, kernel, real_at, roll, set_real
 from hayek.languages.post.encoding import is_string
 from hayek.languages.rules.encoding import RULES
@@ -69,7 +69,7 @@ def splitting(term: int, string: int, single: int) -> Step:
     @kernel
     def split(draft: Draft, _: int) -> int:
         site = pick(draft, RULES, end_of(draft, RULES), term)
-        if site == NOWHERE or rule_at(draft, site).tag != tag("any_string"):
+        if site == NOWHERE or not is_named(draft.cells, site, "any_string"):
             return 0
         add_copy(draft, site, site + WIDTH)
         add_node(draft, string if chance(draft.cells, 0.25) else single, UNNAMED)

@@ -2,20 +2,21 @@
 
 from hayek.core.derived.draft import NOWHERE, Draft, end_of, rule_at
 from hayek.core.derived.variables import same_variable
-from hayek.core.kernels.nodes import VALUE, WIDTH, children, tag
+from hayek.core.kernels.nodes import VALUE, WIDTH, children, is_named
 from hayek.core.kernels.primitives import integers, kernel, real_at, routine
 from hayek.core.state import Cells
 from hayek.languages.post import machine
 from hayek.languages.rules.encoding import emit, find_slot, new_slot
 from hayek.languages.rules.machine import MAX_TERMS
 
+STRING = 1  # the grammar's first terminal of variables
 UNBOUNDED = 2**31 - 1
 TERMS = 2 * WIDTH  # from a pattern to its first term, past its list
 
 
 @kernel
 def is_string(draft: Draft, term: int) -> bool:
-    return rule_at(draft, term).tag == tag("STRING") or rule_at(draft, term).tag == tag("any_string")
+    return rule_at(draft, term).variable == STRING or is_named(draft.cells, term, "any_string")
 
 
 @routine
@@ -58,7 +59,7 @@ def encode_pattern(draft: Draft, pattern: int, waiting: Cells, groups: int) -> N
     private = 1
     for term in children(draft.cells, pattern + WIDTH):
         slot, string = find_slot(draft, term), is_string(draft, term)
-        if rule_at(draft, term).tag == tag("CONSTANT"):
+        if rule_at(draft, term).holds_value and not rule_at(draft, term).variable:
             emit(draft, machine.SYMBOL, int(real_at(draft.cells, term + VALUE)))
         elif slot != NOWHERE:
             emit(draft, machine.SAME_STRING if string else machine.SAME_SYMBOL, slot)

@@ -21,7 +21,7 @@ from hayek.core.derived.draft import (
 from hayek.core.derived.edits import slot_of
 from hayek.core.derived.growth import choose, grow
 from hayek.core.derived.variables import new_variable, same_variable
-from hayek.core.kernels.nodes import RULE, VALUE, WIDTH, children, tag
+from hayek.core.kernels.nodes import RULE, VALUE, WIDTH, children
 from hayek.core.kernels.primitives import copy, kernel, onward, real_at, roll, set_real
 from hayek.languages.production.encoding import is_anything
 from hayek.languages.rules.encoding import RULES
@@ -65,7 +65,7 @@ def tidying(always: int) -> Step:
                     test = end_of(draft, test)
             if end_of(draft, condition) == tests + WIDTH:
                 draft.desk[0].made = draft.desk[0].fresh
-                add_node(draft, always, tag("always"))
+                add_node(draft, always, draft.rules[always].tag)
                 replace(draft, condition)
             if not mend(draft, condition):
                 return 0

@@ -2,7 +2,7 @@
 
 from hayek.core.derived.draft import NOWHERE, Draft, end_of, rule_at
 from hayek.core.derived.edits import slot_of
-from hayek.core.kernels.nodes import VALUE, WIDTH, children, tag
+from hayek.core.kernels.nodes import VALUE, WIDTH, children, is_named
 from hayek.core.kernels.primitives import integers, kernel, real_at, routine
 from hayek.languages.production import machine
 from hayek.languages.rules.encoding import emit, emit_phrase, find_slot, new_slot
@@ -11,13 +11,13 @@ from hayek.languages.rules.machine import MAX_TERMS, PHRASE
 
 @kernel
 def is_anything(draft: Draft, term: int) -> bool:
-    return rule_at(draft, term).tag == tag("anything")
+    return is_named(draft.cells, term, "anything")
 
 
 @routine
 def is_unknown(draft: Draft, test: int, at: int) -> bool:
     """Whether a node of a test is a term whose values must be tried. A sense can give its own value."""
-    given = at == end_of(draft, test) - WIDTH and rule_at(draft, at - WIDTH).tag == tag("equal")
+    given = at == end_of(draft, test) - WIDTH and is_named(draft.cells, at - WIDTH, "equal")
     return (
         not given
         and (rule_at(draft, at).variable > 0 or is_anything(draft, at))
@@ -54,7 +54,7 @@ def encode_test(draft: Draft, test: int) -> None:
             emit(draft, machine.EACH, new_slot(draft, at))
             emit(draft, usual.low, usual.low + usual.count - 1)
             draft.desk[0].made += PHRASE - 2
-    equal, slot = rule_at(draft, value - WIDTH).tag == tag("equal"), find_slot(draft, value)
+    equal, slot = is_named(draft.cells, value - WIDTH, "equal"), find_slot(draft, value)
     if not rule_at(draft, value).variable:
         emit(draft, machine.IS if equal else machine.IS_NOT, int(real_at(draft.cells, value + VALUE)))
     elif slot != NOWHERE:

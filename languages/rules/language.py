@@ -55,7 +55,7 @@ class RuleLanguage(DerivedLanguage):
     def encode(self, program: bytes) -> bytes:
         self.breeder.load(program)
         self.breeder.call(type(self).encoder, self.options.max_firings)
-        return self.breeder.made()
+        return self.breeder.between(self.breeder.desk.fresh, self.breeder.desk.made)
 
     def simplify(self, program: bytes) -> bytes:
         if self.creates(program):

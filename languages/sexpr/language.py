@@ -21,7 +21,6 @@ from hayek.languages.sexpr.folding import constant, fold, fold_tree, make
 from hayek.languages.sexpr.options import PAPER, SExpressionOptions
 
 NUMBER, TRUTH = "a{number}", "a{bool}"
-MOST_SUMS = 14
 TRACES = (1 / 1024, 1 / 256, 1 / 64, 1 / 16, -1 / 1024, -1 / 64)
 
 
@@ -34,10 +33,13 @@ class SExpressions(DerivedLanguage):
     presets = {"paper": PAPER}
     grammar = GRAMMARS / "sexpr.lark"
     meanings: ClassVar[Any] = meanings
-    memory = meanings.SUMS + MOST_SUMS
     quoted = True
     constants = (0, 1, 2, 3)
     steps = (10**6, 10**4)  # the limit on turns is the one that binds
+
+    @property
+    def memory(self) -> int:  # type: ignore[override]
+        return meanings.SUMS + len(self._summed())
 
     def more_grammar(self) -> str:
         """`sum-face` counts the values of `this-face` for which a test holds, if a sense takes a face."""
@@ -56,9 +58,7 @@ class SExpressions(DerivedLanguage):
 
     def _summed(self) -> list[Choice]:
         taken = [kind for sense in self.vocabulary.senses for kind in sense.takes if isinstance(kind, Choice)]
-        return [kind for kind in dict.fromkeys(taken) if re.fullmatch(r"[a-zA-Z][\w-]*", kind.name)][
-            :MOST_SUMS
-        ]
+        return [kind for kind in dict.fromkeys(taken) if re.fullmatch(r"[a-zA-Z][\w-]*", kind.name)]
 
     def weight(self, rule: Rule) -> float:
         """Those with none add nothing that the rest cannot say. People may write them."""

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import cache
 
-from hayek.core.kernels.nodes import SPAN, VALUE, WIDTH, tag
+from hayek.core.kernels.nodes import SPAN, WIDTH, is_named
 from hayek.core.kernels.parts import Part
-from hayek.core.kernels.primitives import kernel, real_at
+from hayek.core.kernels.primitives import kernel
 
 #: In memory: h, the turns that all loops have taken, and then each sum's variable.
 H, TURNS, SUMS = range(3)
@@ -108,10 +108,10 @@ def varies(test: Part) -> bool:
     """Whether a test can differ from turn to turn. An inner loop has an h of its own."""
     nodes, bound = test.node, 0
     for at in range(0, nodes[SPAN], WIDTH):
-        name = real_at(nodes, at + VALUE)
-        if name == tag("either") or name == tag("MOVE") or (name == tag("turn") and at >= bound):
+        free_h = is_named(nodes, at, "turn") and at >= bound
+        if free_h or is_named(nodes, at, "either") or is_named(nodes, at, "MOVE"):
             return True
-        bound = max(bound, at + nodes[at + SPAN]) if name == tag("count") else bound
+        bound = max(bound, at + nodes[at + SPAN]) if is_named(nodes, at, "count") else bound
     return False
 
 

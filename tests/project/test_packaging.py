@@ -68,7 +68,7 @@ def test_new_packages_install_from_a_folder_and_from_git_pass_their_tests_and_tr
     for package in "my-tongue", "my-place":
         assert "2 passed" in shell("python -m pytest", cwd=package)
     shell("hayek train --language my-tongue --world my-place --instances 3000 --out run")
-    assert json.loads(shell("hayek eval run --size 1 --json"))["solved"] > 30
+    assert json.loads(shell("hayek eval run --size 1 --json"))["solved"] > 50
 
 
 def test_the_example_package_installs_and_uses_only_the_public_names(shell):

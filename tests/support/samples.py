@@ -21,7 +21,7 @@ EXAMPLES = ROOT / "examples"
 DATA = ROOT.parent / "shared" / "data"  # public data that is not part of the project
 
 BUILT_IN = installed().names("language")
-LANGUAGES = [*BUILT_IN, "tierra", "reflex"]
+LANGUAGES = [*BUILT_IN, "tierra", "linear", "reflex", "guards"]
 WORLDS = [*installed().names("world"), "corridor"]
 
 
