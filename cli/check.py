@@ -6,7 +6,7 @@ import hayek
 @click.command("check")
 @click.argument("files", nargs=-1, type=click.Path(), metavar="[FILE]...")
 @click.option("--language", help="Run the conformance suite on this language.")
-@click.option("--world", help="Run it on this world; with --language, on the language in this world.")
+@click.option("--world", help="Run it on this world; with --language, on the language in this world alone.")
 def command(files: tuple[str, ...], language: str | None, world: str | None) -> None:
     """Find every mistake in a population file or a plugin."""
     if bool(files) == bool(language or world):
@@ -14,9 +14,7 @@ def command(files: tuple[str, ...], language: str | None, world: str | None) -> 
     if files:
         passed = all([_check_file(file) for file in files])  # noqa: C419 - a list, so that all are checked
     else:
-        checkup = (
-            hayek.check_language(language, world or "blocks") if language else hayek.check_world(world or "")
-        )
+        checkup = hayek.check_language(language, world) if language else hayek.check_world(world or "")
         click.echo(checkup)
         passed = not checkup.failed
     if not passed:

@@ -9,7 +9,7 @@ from hayek.core.derived.syntax import CREATOR, LIST, START, Rule, Syntax
 from hayek.core.derived.words import link_words
 from hayek.core.errors import HayekError
 from hayek.core.kernels.nodes import SPAN, VALUE, WIDTH
-from hayek.core.kernels.parts import COUNTERS, LEAVES, LAST_SLOT, STEPS_LEFT, Meaning, Meanings, Part, attempt
+from hayek.core.kernels.parts import COUNTERS, LAST_SLOT, LEAVES, STEPS_LEFT, Meaning, Meanings, Part, attempt
 from hayek.core.kernels.primitives import integers, kernel, onward, real_at, reals
 from hayek.core.language import ABSTAIN, Linkable, Run
 from hayek.core.state import SIZE, Cells

@@ -38,7 +38,13 @@ class Lexicon:
         self._keywords = {text.lower() for text in strings}
         marks = "|".join(re.escape(text) for text in sorted(strings) if re.match(r"[^\w\s\0]", text))
         letter = rf"(?:(?!{marks or '(?!)'})\S|(?<=\w)-(?=\w))"
-        self._constant = rf"'[^\s(),;]+|{_REAL}{_END_OF_WORD}|{letter}+"
+        values = {
+            name for rule in syntax.rules if isinstance(rule.values, Choice) for name in rule.values.names
+        }
+        odd = sorted((name for name in values if not re.fullmatch(f"{letter}+", name)), key=len, reverse=True)
+        self._constant = (
+            rf"'(?:{'|'.join([*map(re.escape, odd), f'{letter}+'])})|{_REAL}{_END_OF_WORD}|{letter}+"
+        )
         self.gap = re.compile("(?:{})*".format("|".join([r"\s", *map(re.escape, syntax.ignored)])))
         self.any_word = re.compile(rf"{letter}+|\S")
         self.scanner = cache(self._scanner)

@@ -36,6 +36,7 @@ LIBRARY = (
 )
 REGROW, WRAP, HOIST, GRAFT, NUDGE, INSERT, DELETE, SPLICE, INVERT, LINK, SWAP_TREE, OWN_EDITS = range(12)
 TRIES = 30
+WHOLE_SHARE = 0.2  # of edits that may change the root, where it has a choice of rules
 
 # Tasks. One from 0 up grows a tree of that kind.
 MUTATE, CROSS, AFTER_AN_EDIT, AFTER_NO_EDIT, FINISH = range(-5, 0)
@@ -88,7 +89,8 @@ def mutate(draft: Draft, task: int) -> int:
 def take_part(draft: Draft) -> None:
     """Chooses what the next edit is to change. A root's last child is its bid, if it has several."""
     desk, cells = draft.desk[0], draft.cells
-    count = 0 if rule_at(draft, PROGRAM).traits & -A_LIST else count_children(draft, PROGRAM)
+    whole = draft.kinds[rule_at(draft, PROGRAM).kind].count > 1 and chance(cells, WHOLE_SHARE)
+    count = 0 if whole else count_children(draft, PROGRAM)
     place = count - 1 if count < 2 or not chance(cells, desk.action_share) else roll(cells, count - 1)
     alike = cells[desk.donor + RULE] == cells[PROGRAM + RULE]
     desk.part = child_at(draft, PROGRAM, place) if count else PROGRAM

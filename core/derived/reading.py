@@ -197,22 +197,23 @@ class Reader:
             return Refusal(
                 token.offset, f"{token.text} may stand alone only inside (create ...) or (modify ...)"
             )
-        labels = (
-            self._lexicon.terminals[name][2] if name != END else "nothing more" for name in _accepted(parser)
-        )
-        wanted = " or ".join(sorted(set(labels))[:40])
-        found = "ends too soon" if token.type == END else f"unexpected {quoted(token.text)}"
-        return Refusal(token.offset, f"{found}; {self._arity(parser)}expected {wanted}")
+        word, given = self._open_word(parser.parser_state.value_stack)
+        takes = len(self._syntax.vocabulary.named[word.text.lower()].takes) if word else 0
+        arity = f"{word.text} takes {takes} argument{'s' * (takes != 1)}" if word else ""
+        if word and given < takes and not token.text[:1].isalnum():
+            return Refusal(word.offset, f"{arity}, not {given}")
+        terminals = self._lexicon.terminals
+        wanted = sorted({terminals[name][2] if name != END else "nothing more" for name in _accepted(parser)})
+        causes = ["ends too soon" if token.type == END else f"unexpected {quoted(token.text)}"]
+        causes += [arity] * bool(word and (token.text[:1].isalnum() or token.text[:1] in ("'", "(")))
+        return Refusal(token.offset, "; ".join([*causes, f"expected {' or '.join(wanted[:40])}"]))
 
-    def _arity(self, parser: Any) -> str:
-        """What the world's word that is being read takes, if one is."""
-        stack = parser.parser_state.value_stack
-        last = next(
-            (entry for entry in reversed(stack) if isinstance(entry, Token) and entry.text[0].isalpha()), None
-        )
-        if last and (word := self._syntax.vocabulary.named.get(last.text.lower())):
-            return f"{word.name} takes {len(word.takes)} argument{'s' * (len(word.takes) != 1)}; "
-        return ""
+    def _open_word(self, stack: list[Any]) -> tuple[Token | None, int]:
+        """The world's word that is being read, if one is, and how many arguments it has had."""
+        for given, entry in enumerate(reversed(stack)):
+            if isinstance(entry, Token) and self._lexicon.terminals[entry.type][2].startswith("'"):
+                return entry if entry.text.lower() in self._syntax.vocabulary.named else None, given
+        return None, 0
 
     # What each of Lark's rules builds
 
@@ -276,6 +277,9 @@ class Reader:
         if phrase.nodes:
             cause += f", but this is {_a(next(iter(phrase.nodes)).label)}"
         words = [rule.keyword for rule in kind.rules if rule.keyword != CHILD]
+        words += [
+            self._lexicon.names[rule.name][0] for rule in kind.rules if rule.name in self._lexicon.names
+        ]
         constant = kind.rule(CONSTANT) if phrase.text else None
         if not phrase.nodes and get_close_matches(phrase.text[:100].lower(), words, n=1):
             cause = unknown("word", phrase.text, words)

@@ -1,7 +1,7 @@
 """How a derived language's evaluator reaches the world.
 
 Most of the time goes on moves whose arguments are constants. So when a program is encoded, each such word is
-packed into one number, and each list gets an index after the program, from which it makes them without a call.
+packed into one number, and each list gets an index, from which it makes those moves without a call.
 """
 
 from collections.abc import Callable
@@ -22,7 +22,7 @@ ELSEWHERE, END = -1, -2  # in a list's index
 
 @kernel
 def pack_words(draft: Draft, plain: int) -> int:
-    """Gives each word's node the rule `plain` if it can be packed, or else the next. Returns the code's end."""
+    """Gives each word the rule `plain` if it can be packed, or else the next. Returns the code's end."""
     cells, end = draft.cells, end_of(draft, PROGRAM)
     for at in range(end - WIDTH, PROGRAM - 1, -WIDTH):
         rule = rule_at(draft, at)

@@ -9,7 +9,7 @@ from hayek.core.state import Cells
 
 #: A node is its rule's number, the words that its subtree spans, and a 64-bit float.
 RULE, SPAN, VALUE, WIDTH = 0, 1, 2, 4
-#: A node with no value of its own has its rule's name in the float's high word, which leaves the low one spare.
+#: A node with no value of its own has its rule's name in the float's high word; the low one is spare.
 SPARE, NAME = (VALUE, VALUE + 1) if sys.byteorder == "little" else (VALUE + 1, VALUE)
 
 

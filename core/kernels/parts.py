@@ -102,8 +102,8 @@ def perform(part: Part) -> float:
 
 
 def attempt(part: Part, otherwise: float) -> float:
-    """Runs a whole program. Compiled or not, one that divides by zero does not bid."""
+    """Runs a whole program. Compiled or not, one that divides by zero, or the like, does not bid."""
     try:
         return perform(part)
-    except Abstained, ArithmeticError:
+    except Abstained, ArithmeticError, IndexError, ValueError:
         return otherwise

@@ -15,6 +15,7 @@ from hayek.core.learner import Setup
 from hayek.plugins.checks.bench import Bench
 from hayek.plugins.checks.checkup import Broken, Unsafe, require
 from hayek.plugins.checks.guards import Endless, watchdog
+from hayek.plugins.checks.stretching import extremes
 
 GROWTH_STEPS = 1500
 GARBLED_TEXTS = 400
@@ -23,6 +24,7 @@ STRAY_WORDS = ("", "-1", "99", "99999999999", "1e999", "nan", "(", ")", "x", "*"
 
 def bounded_steps(bench: Bench) -> None:
     """Count steps, and return ABSTAIN past a limit that depends only on the instance's size."""
+    bench.language.prepare()  # compiling is not a step
     with watchdog("growing and mutating programs"):
         bench.breed(Random(1), families=5)
     for program, state in bench.cases:
@@ -117,6 +119,20 @@ def refuses_bad_text(bench: Bench) -> None:
             ) from None
 
 
+def programs_at_their_limits(bench: Bench) -> None:
+    """State a limit on length and on depth, and refuse what is past it when reading."""
+    for text, program in extremes(bench.language, bench.programs):
+        try:
+            if bench.language.parse(bench.language.format(program)) != program:
+                raise Broken("it does not read back")
+            with suppress(Endless), watchdog("it"):  # a long program may take long
+                for state in bench.states[1::11]:
+                    bench.run(program, state)
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}, on a long text:\n{text[:200]}..."
+            raise Unsafe(cause).with_traceback(error.__traceback__) from None
+
+
 def simplify_keeps_meaning(bench: Bench) -> None:
     """`simplify` must keep every action and bid. It and `parts` must give programs that print and parse."""
     language = bench.language
@@ -164,6 +180,7 @@ CHECKS = (
     bounded_size,
     determinism,
     refuses_bad_text,
+    programs_at_their_limits,
     simplify_keeps_meaning,
     compiled_equals_uncompiled,
 )

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from attrs import evolve
+
 from hayek.plugins.checks import language as language_checks
 from hayek.plugins.checks import world as world_checks
 from hayek.plugins.checks.bench import Bench
@@ -10,13 +12,27 @@ from hayek.plugins.checks.vitals import language_vitals, world_vitals
 from hayek.plugins.registry import installed
 
 
-def check_language(language: str | type[Any], world: str | type[Any] = "blocks") -> Checkup:
-    """Checks a language, given by name or as a class, on programs for one world."""
-    place = _resolve("world", world)()
+def check_language(language: str | type[Any], world: str | type[Any] | None = None) -> Checkup:
+    """Checks a language, given by name or as a class, in one world or in every built-in one that suits."""
     kind = _resolve("language", language)
-    tongue = kind(place.vocabulary, kind.Options())
-    title = f"the {tongue.name} language, in the {place.name} world"
-    return examine(title, Bench(place, tongue), language_checks.CHECKS, language_vitals)
+    built_in = [
+        offer.plugin for offer in installed().offers if (offer.kind, offer.package) == ("world", "hayek")
+    ]
+    places = [
+        own() for own in ([_resolve("world", world)] if world else sorted(built_in, key=lambda own: own.name))
+    ]
+    fitting = [place for place in places if all(getattr(place.vocabulary, need) for need in kind.needs)]
+    checkups: list[Checkup] = []
+    for place in fitting or places:
+        bench = Bench(place, kind(place.vocabulary, kind.Options()))
+        title = f"the {kind.name} language, in the {place.name} world"
+        checkups.append(
+            examine(title, bench, language_checks.CHECKS, language_vitals if not checkups else lambda _: ())
+        )
+        if checkups[-1].failed:
+            return checkups[-1]
+    others = ", ".join(place.name for place in fitting[1:])
+    return evolve(checkups[0], subject=checkups[0].subject + f"; it passes in {others} too" * bool(others))
 
 
 def check_world(world: str | type[Any]) -> Checkup:

@@ -75,11 +75,11 @@ def test_creators_and_their_descendants_read_back(seed, world):
     [
         ("(act *) (bid 1)", "only inside (create"),
         ("(modify * $1)", "say what type"),
-        ("(modify:color * *)", "did you mean 'colour'"),
+        ("(modify:color * *)", "did you mean 'modify:colour'"),
         ("(modify (done) 3)", "expected an action"),
-        ("(modify (done))", "a pattern, then"),
-        ("(create)", "takes an agent"),
-        ("(modify (grab $5) (done))", "unknown word"),
+        ("(modify (done))", "unexpected ')'; expected '(' or"),
+        ("(create)", "unexpected ')'; expected '('"),
+        ("(modify (grab $5) (done))", "expected a number, not '$5'"),
     ],
 )
 def test_a_mistake(text, cause):
@@ -141,5 +141,5 @@ def test_every_command_takes_creators(tmp_path):
 
 
 def test_a_language_with_no_creators_says_so():
-    with pytest.raises(hayek.HayekError, match="the post language has no creation agents"):
-        hayek.train(language="post", settings={"breeding": "creators"}, instances=1)
+    with pytest.raises(hayek.HayekError, match="the reflex language has no creation agents"):
+        hayek.train(language="reflex", settings={"breeding": "creators"}, instances=1)

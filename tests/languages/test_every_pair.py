@@ -37,12 +37,13 @@ def test_a_language_names_the_view_that_a_world_lacks():
 
 @pytest.mark.parametrize("language", BUILT_IN)
 def test_ten_thousand_chained_mutations_stay_within_the_limit(language):
-    tongue, rng = bench(language).language, Random(0)
-    program = tongue.random(rng)
+    own, rng = bench(language).language, Random(0)
+    program = own.random(rng)
     for _ in range(10_000):
-        program = tongue.mutate(program, rng, lambda own=program: own)
+        program = own.mutate(program, rng, lambda parent=program: parent)
+        parts = own.tree(program).children
         if language == "sexpr":
-            assert max(tree.size for tree in program) <= tongue.options.max_nodes
+            assert max(tree.size for tree in parts) <= own.options.max_nodes
         else:
-            assert 1 <= len(program) <= tongue.options.max_rules
-    assert tongue.parse(tongue.format(program)) == program
+            assert 1 <= len(parts[0].children) <= own.options.max_rules
+    assert own.parse(own.format(program)) == program

@@ -1,9 +1,13 @@
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import bench, evolved, faults, outcome
+
+import hayek
+from hayek.languages.rules.machine import MAX_STEPS
 
 TERMS = st.sampled_from(["a", "b", "x0", "x0", "x1", "y0", "y1", "*", "*", "?"])
 PATTERNS = st.lists(st.one_of(st.just(["*"]), st.lists(TERMS, max_size=4)), min_size=4, max_size=4)
@@ -83,3 +87,13 @@ def test_colours_that_look_like_variables_read_back():
 def test_a_mistake_names_its_cause(text, cause):
     ((*_, found),) = faults("post", text)
     assert cause in found
+
+
+def test_a_plan_that_backtracks_at_every_firing_ends_at_the_limit_on_steps():
+    Path("slow.hayek").write_text(
+        "agent post bid=1\n  (* x0 * x1 *) (*) (*) (x1 x0 c c c c c c c c c c c c c c c c) -> done\n"
+        "  (*) (*) (* ?) (*) -> grab 2, drop 1\n  (*) (* ?) (*) (*) -> grab 1, drop 2\n"
+    )
+    population = hayek.load("slow.hayek")
+    assert hayek.evaluate(population, size=10_000, count=1).solved == 0
+    assert MAX_STEPS < population.policy.work < 1.1 * MAX_STEPS

@@ -41,7 +41,7 @@ def test_mutation_specialises_generalises_and_crosses():
         "if look 0 3 = ?x, look 1 3 = ?x -> done",
         "if look 0 * = a, look 1 3 = a -> done",
         "if look 0 3 = a, look 1 3 = a, num-correct = 2 -> done",
-        "if look 1 3 = a, look 2 7 = c -> done",
+        "if look 0 3 = a, look 2 7 = c -> done",
     } <= children
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from samples import bench, evolved, faults, outcome
 
 import hayek
-from hayek.core.derived import syntax as tree
+from hayek.core.derived.syntax import MAX_DEPTH
 from hayek.languages.sexpr.language import SExpressions
 from hayek.plugins.checks.bench import Bench
 
@@ -55,12 +55,12 @@ def test_r_takes_either_branch_and_mutates_into_one():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("(act (grab)) (bid 1)", [(1, 6, "grab takes 1 argument, not 0")]),
+        ("(act (grab)) (bid 1)", [(1, 7, "grab takes 1 argument, not 0")]),
         ("(act)\n(bid (done))", [(2, 6, "expected a number here, but this is an action")]),
-        ("(act (grap 1) (drop 'a)) (bid 1)", [(1, 6, "did you mean 'grab'"), (1, 21, "this is a colour")]),
+        ("(act (grap 1) (drop 'a)) (bid 1)", [(1, 7, "did you mean 'grab'"), (1, 21, "this is a colour")]),
         ("(act (grab 1)", [(1, 14, "ends too soon")]),
         ("(act) (bid 1e999)", [(1, 12, "too large")]),
-        ("(act)", [(1, 1, "the (bid ...) is missing")]),
+        ("(act)", [(1, 6, "ends too soon")]),
     ],
 )
 def test_a_mistake_has_a_line_a_column_and_a_cause(text, expected):
@@ -73,8 +73,8 @@ def test_the_stated_depth_works_and_deeper_is_refused():
     def nested(depth):
         return "(act (grab 2)) (bid " + "(+ (num-correct) " * (depth - 1) + "1" + ")" * depth
 
-    assert outcome("sexpr", nested(tree.MAX_DEPTH), INSTANCE)[0] == 2 * (tree.MAX_DEPTH - 1) + 1
-    for depth in tree.MAX_DEPTH + 1, 10_000:
+    assert outcome("sexpr", nested(MAX_DEPTH), INSTANCE)[0] == 2 * (MAX_DEPTH - 1) + 1
+    for depth in MAX_DEPTH + 1, 10_000:
         assert "nested more than 64 deep" in faults("sexpr", nested(depth))[0][2]
 
 

@@ -4,14 +4,16 @@ import random
 
 import attrs
 import pytest
-from hayek_tierra import Tierra
-from samples import scaffolded
+from plans import Plans
+from reflex import ReflexLanguage as Reflex
+from samples import bench, scaffolded
 from shell import cli
 
 import hayek
 from hayek.plugins.checks import language, world
+from hayek.plugins.checks.stretching import extremes
 
-Reflex, Corridor = scaffolded("language", "reflex"), scaffolded("world", "corridor")
+Corridor = scaffolded("world", "corridor")
 TABLE = {"bid": 1.0}
 
 
@@ -20,7 +22,7 @@ def broken(base, **members):
 
 
 def with_kernel(function):
-    return broken(Tierra, kernel=staticmethod(hayek.kernel(function)))
+    return broken(Plans, kernel=staticmethod(hayek.kernel(function)))
 
 
 def with_words(actions=(), senses=()):
@@ -56,6 +58,13 @@ class Trusting(Reflex):
         return reader
 
 
+def short_of_room(call, code, start, state):
+    stack = hayek.integers(100)
+    for move in range(code[start]):
+        stack[move] = move
+    return 0.0, 1
+
+
 BROKEN_LANGUAGES = {
     "bounded steps": broken(Reflex, run=endless),
     "stays inside the state": with_kernel(scribbling),
@@ -66,6 +75,7 @@ BROKEN_LANGUAGES = {
     "bounded size": broken(Reflex, mutate=lambda self, p, rng, donor: p._replace(moves=p.moves * 2)),
     "determinism": broken(Reflex, random=lambda self, rng: Reflex.random(self, random)),
     "refuses bad text": Trusting,
+    "programs at their limits": with_kernel(short_of_room),
     "simplify keeps meaning": broken(Reflex, simplify=lambda self, program: program._replace(tests=())),
     "compiled equals uncompiled": with_kernel(overflowing),
 }
@@ -113,6 +123,22 @@ def test_a_broken_world_fails(check):
     assert "To mend it: " in str(checkup)
 
 
+def test_a_language_is_tried_in_every_built_in_world():
+    def run(self, program, world):
+        return None if "turn" in self.vocabulary.named else Reflex.run(self, program, world)
+
+    assert not hayek.check_language(broken(Reflex, run=run), "blocks").failed
+    assert "in the rubik world\nok" in str(checkup := hayek.check_language(broken(Reflex, run=run)))
+    assert checkup.failed[0] == "types"
+
+
+def test_the_limits_that_are_tried_are_the_stated_ones():
+    own = bench("guards")
+    trees = [own.language.tree(program) for _, program in extremes(own.language, own.programs)]
+    assert max(tree.depth for tree in trees) >= 63
+    assert max(len(tree.children[0].children) for tree in trees) >= 600
+
+
 def test_a_stray_write_names_the_authors_line():
     assert "state[hayek.POINTS] = 99" in str(hayek.check_language(with_kernel(scribbling)))
 
@@ -126,7 +152,7 @@ def test_a_kernel_that_numba_cannot_compile_gets_a_short_message_with_the_author
 
 
 def test_a_sound_language_that_cannot_learn_is_told_why():
-    checkup = hayek.check_language(broken(Reflex, run=lambda self, program, world: hayek.ABSTAIN))
+    checkup = hayek.check_language(broken(Reflex, run=lambda self, program, world: hayek.ABSTAIN), "blocks")
     assert not checkup.failed
     assert [vital.share for vital in checkup.vitals] == [0, 0, 0, 0]
     assert str(checkup).count("Low: ") == 4
