@@ -1,10 +1,9 @@
 """Turns a kernel into machine code, cached on disk."""
 
-import gc
 import logging
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pickle import UnpicklingError
 from types import FunctionType
 from typing import Any
@@ -18,6 +17,7 @@ from hayek.core.kernels import compiled_parts
 from hayek.core.kernels.arithmetic import DefinedBuilder, defined_arithmetic
 from hayek.core.kernels.fingerprint import Fingerprint
 from hayek.core.kernels.records import view
+from hayek.core.kernels.shortcuts import shortcuts
 from hayek.core.kernels.twins import pointers
 
 Entry = Callable[[Any, int], int]
@@ -49,23 +49,11 @@ def compile_kernel(body: Entry, arrays: Any) -> Entry:
         entry = FunctionType(_entry.__code__, {**globals(), "BODY": body})
         entry.__qualname__ = f"kernel_{fingerprint}"  # numba names the cache file after this
         try:
-            with defined_arithmetic(), _collector_paused():
+            with defined_arithmetic(), shortcuts({function.__qualname__ for function in _registered}):
                 _entries[key] = _compile(entry, (key[1], types.int64))
         except NumbaError as error:
             raise HayekError(_explain(error)) from error
     return _entries[key]
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """numba makes millions of small objects, and looking through them takes a sixth of its time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _compile(entry: Entry, signature: Any) -> Any:
