@@ -152,7 +152,7 @@ def languages(before: str, out: Path) -> None:
         for name, python in pythons.items()
     ]
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda command: subprocess.run(command, check=True, capture_output=True), commands))  # type: ignore[arg-type]
+        list(pool.map(lambda command: subprocess.run(command, check=True, capture_output=True), commands))
     scores: dict[tuple[str, str], list[float]] = {}
     for version in pythons:
         for row in csv.DictReader((out / version / "runs.csv").read_text().splitlines()):

@@ -85,3 +85,8 @@ def test_the_sample_experiment_and_the_gymnasium_script_work(tmp_path):
     assert hayek.plan("tax.toml").missing == 30
     exec(blocks("docs/experiments.md", "python")[1], names := {})
     assert names["observation"] in names["environment"].observation_space
+
+
+def test_the_sample_edit_works(capsys):
+    exec(blocks("docs/grammars.md", "python")[0], {"__name__": "sample"})
+    assert "backwards" in capsys.readouterr().out

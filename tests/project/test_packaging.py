@@ -14,6 +14,8 @@ import pytest
 from samples import ROOT
 from shell import run
 
+import hayek
+
 FOLDERS = ("api", "cli", "core", "grammars", "lab", "languages", "learners", "plugins", "worlds")
 OFFLINE = ("--no-index", "--no-deps", "--no-build-isolation", "--quiet", "--disable-pip-version-check")
 
@@ -71,23 +73,32 @@ def test_new_packages_install_from_a_folder_and_from_git_pass_their_tests_and_tr
     assert json.loads(shell("hayek eval run --size 1 --json"))["solved"] > 50
 
 
-def test_the_example_package_installs_and_uses_only_the_public_names(shell):
-    shutil.copytree(ROOT / "examples/tierra", "tierra")
-    shell("pip install ./tierra")
-    assert "hayek-tierra" in shell("hayek plugins")
+@pytest.mark.parametrize("name", ["tierra", "linear"])
+def test_an_example_package_installs_and_uses_only_the_public_names(shell, name):
+    shutil.copytree(ROOT / "examples" / name, name)
+    shell(f"pip install ./{name}")
+    assert f"hayek-{name}" in shell("hayek plugins")
+    Path("one.hayek").write_text(f"agent {name}\n  done{' bid 1 + 1' * (name == 'linear')}\n")
+    assert "no mistakes" in shell("hayek check one.hayek")
     assert not any(
-        re.search(r"(from|import) hayek\.", path.read_text()) for path in Path("tierra").rglob("*.py")
+        re.search(r"(from|import) hayek\.", path.read_text()) for path in Path(name).rglob("*.py")
     )
+
+
+def test_a_new_language_is_at_most_50_lines():
+    assert len((hayek.new("language", "short") / "hayek_short_language.py").read_text().splitlines()) <= 50
 
 
 def test_the_tutorial_runs_as_written(shell):
     blocks = re.findall(r'```(\w+)(?: title="(.+)")?\n((?s:.*?))```', (ROOT / "docs/tutorial.md").read_text())
-    printed = {}
     for kind, file, text in blocks:
         if kind == "sh":
-            printed |= {line: shell(line) for line in text.splitlines()}
+            for line in text.splitlines():
+                shell(line)
         else:
             with Path(file).open("a") as source:
                 source.write(f"{text}\n")
-    assert "0 changed, 0 added, 0 removed" in printed["hayek diff plain compiled --size 2"]
-    assert json.loads(shell("hayek eval longer --size 5 --json"))["solved"] > 50
+    assert json.loads(shell("hayek eval first --size 5 --json"))["solved"] > 50
+    difference = json.loads(shell("hayek diff first plain.hayek --size 5 --json"))
+    assert difference["changed"]
+    assert [(size["gained"], size["lost"]) for size in difference["success"]] == [(0, 0)]
