@@ -9,7 +9,7 @@ lazy from hayek.core.course import Lesson as Lesson
 lazy from hayek.core.derived.language import DerivedLanguage as DerivedLanguage
 lazy from hayek.core.derived.options import TreeOptions as TreeOptions
 lazy from hayek.core.derived.options import edit as edit
-lazy from hayek.core.derived.reading import refuse as refuse
+lazy from hayek.core.derived.phrases import refuse as refuse
 lazy from hayek.core.derived.syntax import Node as Node
 lazy from hayek.core.derived.syntax import Rule as Rule
 lazy from hayek.core.derived.tables import Lengths as Lengths

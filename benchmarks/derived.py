@@ -17,9 +17,10 @@ from time import process_time
 from typing import cast
 
 import click
+from attrs import evolve
 
 import hayek
-from benchmarks.populations import EXAMPLES, repeated
+from benchmarks.populations import EXAMPLES
 from hayek.cli.output import print_table
 from hayek.core.derived import mutation
 from hayek.core.derived.draft import PROGRAM, Draft
@@ -70,6 +71,21 @@ def one_edit(name: str) -> float:
     return (process_time() - began) / made
 
 
+def mutants(example: hayek.Snapshot, count: int) -> hayek.Snapshot:
+    """All different, so that nothing is gained by remembering a text."""
+    language, rng = example.setup.languages[0], Random(0)
+    programs = {agent.program: agent for agent in example.agents}
+    while len(programs) < count:
+        parent = rng.choice(example.agents)
+        programs.setdefault(
+            language.mutate(parent.program, rng, lambda: rng.choice(example.agents).program), parent
+        )
+    pairs = enumerate(programs.items(), 1)
+    return example.with_agents(
+        evolve(agent, id=number, program=program) for number, (program, agent) in pairs
+    )
+
+
 @click.group(help=__doc__)
 def main() -> None:
     pass
@@ -83,8 +99,7 @@ def speed(before: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name in LANGUAGES:
             file, large = EXAMPLES / f"{name}.hayek", Path(folder, f"{name}.hayek")
-            agents = hayek.show(repeated(hayek.load(file), 3000)).partition("\n\n")[2]
-            large.write_text(agents)
+            large.write_text(hayek.show(mutants(hayek.load(file), 3000)).partition("\n\n")[2])
             timings = {
                 "playing the example, s": both(before, "playing", str(file), *PLAYS[name]),
                 "a birth from Python, us": [1e6 * each for each in both(before, "births", name, turns=1)],

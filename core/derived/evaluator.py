@@ -24,14 +24,20 @@ class Evaluator(Linkable):
     ) -> None:
         """`find(name)` gives the author's function of that name, or None."""
         self._source, self._syntax, self._find = source, syntax, find
-        self._memory, self._steps = memory, steps
-        self._own = list(map(self._meaning, syntax.rules))
+        self._memory, self._steps, self._own = memory, steps, tuple(map(self._meaning, syntax.rules))
+        self._key = syntax, memory, steps, self._own
+
+    def __eq__(self, other: object) -> bool:
+        """So that every market of one language and world shares one link."""
+        return isinstance(other, Evaluator) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._syntax)
 
     def link(self, call: Call) -> Run:
         rules = self._syntax.rules
-        plain, computed, total = link_words(call, self._syntax.vocabulary)
-        meanings = Meanings(Meaning(own, True, 0) for own in (total, plain, computed))
-        meanings = Meanings([*(own or meanings[0] for own in self._own), *meanings[1:]])
+        plain, computed, total = (Meaning(own, True, 0) for own in link_words(call, self._syntax.vocabulary))
+        meanings = Meanings([*(own or total for own in self._own), plain, computed])
         leaves, slots, (base, per_size) = (
             sum(rule.holds_value for rule in rules),
             1 << max(0, self._memory - 1).bit_length(),

@@ -95,6 +95,7 @@ class _Expansion:
             cases = [(name, None) for name in self._types]
             if any(item.name == READING for item in inner):
                 cases = [(type_name(sense.gives), sense) for sense in self._vocabulary.senses]
+        kind.wanting |= not cases
         for bound, sense in cases:
             for rule in self._rules(kind, alternative, _Scope(own_type, bound, sense)):
                 rule.share /= len(cases)
@@ -115,6 +116,7 @@ class _Expansion:
                 rule.place = place
                 yield rule
             if ready is not None:
+                kind.wanting |= not ready
                 return
         slots = tuple(self._slot(item, separator, scope) for item, separator in held)
         yield Rule(str(alias or kind.symbol), kind, slots, spellings, place, aliased=bool(alias))
@@ -145,6 +147,7 @@ class _Expansion:
         kind, new = self._kind(f"{symbol} {scope.key(item)}", symbol, label)
         if new and item.name:
             kind.rules += self._ready(kind, item, scope) or []
+            kind.wanting = not kind.rules
         for choice in item.choices if new else ():
             for rule in self._rules(kind, choice, scope):
                 rule.name = rule.name if rule.name != symbol else LIST

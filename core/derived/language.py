@@ -23,16 +23,18 @@ from hayek.core.derived.printing import Printer
 from hayek.core.derived.reading import Reader
 from hayek.core.derived.soundness import require_sound, vet_variables
 from hayek.core.derived.source import Source
-from hayek.core.derived.syntax import CREATOR, MAX_DEPTH, MAX_VARIABLES, MOVE, START, Kind, Node, Rule, Syntax
+from hayek.core.derived.syntax import CREATOR, MAX_DEPTH, MAX_VARIABLES, START, Kind, Node, Rule, Syntax
 from hayek.core.derived.tables import Habits, Lengths, lay_out
+from hayek.core.derived.trees import joined, lesser, lists_fit, within_size
 from hayek.core.derived.words import pack_words, pack_words_and_variables
 from hayek.core.errors import HayekError
-from hayek.core.language import Language, Linkable, Run
+from hayek.core.kernels.nodes import WIDTH
+from hayek.core.language import Language
 from hayek.core.options import Value
 from hayek.core.vocabulary import Vocabulary
 
-MAX_JOINED = 12_000  # nodes: written out, more could pass a population file's limit on one program
 TRIES = 100
+REMEMBERED = 4096  # texts: each save of a run reads its agents back, and most are as they were
 CREATORS_BEGIN = re.compile(r"\s*\(\s*(create|modify)\b", re.IGNORECASE)
 
 
@@ -78,10 +80,10 @@ class DerivedLanguage(Language[bytes]):
         self.edits = (*mutation.LIBRARY, *(name for name in own if name not in mutation.LIBRARY))
         require_sound(self, self._source)
         self._is_creator = {rule.number for rule in self.syntax.kinds[CREATOR].rules}
+        self._read = lru_cache(REMEMBERED)(self._read_anew)
         if type(self).kernel is None and type(self).run is Language.run:
-            self.kernel = _EVALUATORS.get(self.syntax) or _EVALUATORS.setdefault(
-                self.syntax, self._evaluator()
-            )
+            memory = max(self.memory, MAX_VARIABLES * bool(self.syntax.variables))
+            self.kernel = Evaluator(self._source, self.syntax, self.meaning, memory, self.steps)
 
     # What a language may say besides
 
@@ -129,6 +131,9 @@ class DerivedLanguage(Language[bytes]):
         return next(rule for each in kinds for rule in each.rules if rule.name == name)
 
     def parse(self, text: str) -> bytes:
+        return self._read(text)
+
+    def _read_anew(self, text: str) -> bytes:
         if CREATORS_BEGIN.match(text):
             return self._creator_reader(text, partial(vet_variables, self)).code
         return self._reader(text, self._vet).code
@@ -163,10 +168,6 @@ class DerivedLanguage(Language[bytes]):
         return Printer(self.lexicon, self.width)
 
     # Running
-
-    def _evaluator(self) -> Linkable:
-        memory = max(self.memory, MAX_VARIABLES * bool(self.syntax.variables))
-        return Evaluator(self._source, self.syntax, self.meaning, memory, self.steps)
 
     def encode(self, program: bytes) -> bytes:
         self.breeder.load(program)
@@ -205,12 +206,11 @@ class DerivedLanguage(Language[bytes]):
     def grow(self, kind: Kind, rng: Random, depth: int | None = None) -> Node | None:
         """A random tree; None if that kind cannot be grown within the limits."""
         depth = self.breeder.desk.depth - 1 if depth is None else depth
-        return self.breeder.grow(kind, depth, rng, self._within_size)
+        return self.breeder.grow(kind, depth, rng, partial(within_size, most=self._most_nodes))
 
-    def _within_size(self, tree: Node, allowed: int = 0) -> bool:
-        most = max(allowed, self.breeder.desk.max_words // 4)
-        parts = tree.children if tree.size > most and tree.kind.name in (START, CREATOR) else None
-        return all(self._within_size(part, most) for part in parts) if parts else tree.size <= most
+    @property
+    def _most_nodes(self) -> int:
+        return self.breeder.desk.max_words // WIDTH
 
     def random(self, rng: Random) -> bytes:
         for _ in range(TRIES):
@@ -234,29 +234,14 @@ class DerivedLanguage(Language[bytes]):
         return self.breeder.mutate(mutation.CROSS, program, other, rng) or program
 
     def join(self, programs: Sequence[bytes]) -> bytes | None:
-        """Where a program begins with a list of steps."""
-        trees = list(map(self.tree, programs))
-        plans = [tree.children[0] for tree in trees if tree.children and tree.rule is trees[-1].rule]
-        if len(plans) < len(trees) or not plans[0].rule.repeat or not plans[0].rule.slots[0].kind.rule(MOVE):
-            return None
-        joined = trees[-1].spliced(0, 1, plans[0].rule(*(step for plan in plans for step in plan.children)))
-        fits = joined.size <= MAX_JOINED and _lists_fit(joined) and not self.syntax.variables
-        return joined.code if fits else None
+        tree = None if self.syntax.variables else joined(list(map(self.tree, programs)))
+        return tree.code if tree else None
 
     def parts(self, program: bytes) -> Iterator[bytes]:
-        return (lesser.code for lesser in ([] if self.creates(program) else self._lesser(self.tree(program))))
-
-    def _lesser(self, node: Node) -> Iterator[Node]:
-        """Each tree that results from dropping one item, or putting one part in its parent's place."""
-        repeat = node.rule.repeat
-        for at, child in enumerate(node.children):
-            if child.kind.symbol in self.conditions:
-                continue
-            if repeat and len(node.children) > repeat.fewest:
-                yield node.spliced(at, at + 1)
-            if child.kind is node.kind:
-                yield child
-            yield from (node.spliced(at, at + 1, new) for new in self._lesser(child))
+        return (
+            tree.code
+            for tree in ([] if self.creates(program) else lesser(self.tree(program), self.conditions))
+        )
 
     # Creation agents
 
@@ -285,7 +270,7 @@ class DerivedLanguage(Language[bytes]):
     def _checked(self, child: Node | None, model: bytes, rng: Random) -> bytes | None:
         """None past a limit. A part may be as large as the model's were."""
         allowed = max((part.size for part in self.tree(model).children), default=0) if model else 0
-        if not child or not self._within_size(child, allowed) or not _lists_fit(child):
+        if not child or not within_size(child, max(allowed, self._most_nodes)) or not lists_fit(child):
             return None
         if child.kind is self.start:
             return self.breeder.finished(child.code, rng)
@@ -295,19 +280,11 @@ class DerivedLanguage(Language[bytes]):
             return None
 
 
-_EVALUATORS: dict[Syntax, Run] = {}
-
-
 @lru_cache(64)
 def _expanded(language: type[DerivedLanguage], more: str, vocabulary: Vocabulary) -> tuple[Source, Syntax]:
-    """Kept, so that every market of one language and world shares one link."""
+    """Kept, since pruning and experiments build one language thousands of times."""
     owner = next((each for each in inspect.getmro(language) if "grammar" in vars(each)), None)
     if owner is None:
         raise HayekError(f"{language.__name__} must define `grammar`")
     source = Source(language.grammar, owner, more)
     return source, expand(source, vocabulary)
-
-
-def _lists_fit(tree: Node) -> bool:
-    lists = ((node.rule.repeat, len(node.children)) for node in tree.walk())
-    return all(repeat.fewest <= length <= repeat.most for repeat, length in lists if repeat)

@@ -1,24 +1,22 @@
-"""Text to a tree. Lark finds its shape; the types are then settled from the leaves up."""
+"""Text to a tree: a Lark parser for a filled-in grammar, and what to say where a text does not fit it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
-from functools import cache, partial
+from functools import partial
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import GrammarError, Lark, UnexpectedToken
 from lark.lexer import Lexer
 
 from hayek.core.derived.lexing import BLANKS, Lexicon, Token
+from hayek.core.derived.phrases import Phrase, Phrases, Refusal
 from hayek.core.derived.source import Source
 from hayek.core.derived.syntax import (
     BLANK,
     CHILD,
-    CONSTANT,
     CREATOR,
-    MAX_DEPTH,
     MAX_NODES,
     OWN,
     Kind,
@@ -26,32 +24,9 @@ from hayek.core.derived.syntax import (
     Rule,
     Syntax,
 )
-from hayek.core.errors import Fault, HayekError, TextError, quoted, unknown
+from hayek.core.errors import Fault, TextError, quoted, unknown
 
 END = "$END"
-
-
-class Refusal(HayekError):
-    """A mistake at one place of a program's text."""
-
-    def __init__(self, offset: int, cause: str) -> None:
-        super().__init__(cause)
-        self.offset = offset
-
-
-def refuse(node: Node, cause: str) -> Refusal:
-    """The error for a language's `vet` to raise about one node."""
-    return Refusal(node.offset, cause)
-
-
-class Phrase(NamedTuple):
-    """A stretch of text, as a node of each kind that it could be; None after a mistake in it."""
-
-    nodes: dict[Kind, Node] | None
-    offset: int
-    depth: int = 0
-    #: If it is a constant.
-    text: str = ""
 
 
 class Reader:
@@ -65,8 +40,7 @@ class Reader:
         for rule in _reachable(root, blanks=root.name == CREATOR):
             for shape in self._shapes_of(rule):
                 self._shapes.setdefault((self._symbol(rule.kind), *shape), []).append(rule)
-        self._values = cache(self._read_values)
-        self._refusals: list[Refusal] = []
+        self._phrases = Phrases(lexicon)
         self._scanners: dict[int, re.Pattern[str]] = {}  # by the parser's state
         self._lark = self._build(source)
 
@@ -90,13 +64,12 @@ class Reader:
             )
 
     def _build(self, source: Source) -> Lark:
-        productions: dict[str, list[str]] = {}
+        productions, phrases = dict[str, list[str]](), self._phrases
         actions: dict[str, Callable[[list[Any]], Any]] = {"first": list, "more": _more}
         for number, ((symbol, *shape), rules) in enumerate(self._shapes.items()):
             action, repeat = f"r{number}", rules[0].repeat
-            actions[action] = partial(
-                self._list if repeat else self._value if rules[0].holds_value else self._node, rules
-            )
+            build = phrases.items if repeat else phrases.value if rules[0].holds_value else phrases.node
+            actions[action] = partial(build, tuple(rules))
             if repeat:
                 gaps = [
                     self._lexicon.of_string(text)
@@ -144,11 +117,11 @@ class Reader:
     # Reading
 
     def __call__(self, text: str, vet: Callable[[Node], None]) -> Node:
-        refusals = self._refusals = list[Refusal]()
+        refusals = self._phrases.refusals = list[Refusal]()
         tree = None
         try:
             phrase = self._parse(text)
-            if tree := self._as(self._root, phrase):
+            if tree := self._phrases.read_as(self._root, phrase):
                 if tree.size > MAX_NODES:
                     raise Refusal(tree.offset, f"a program may have {MAX_NODES:,} nodes at most")
                 vet(tree)
@@ -185,7 +158,7 @@ class Reader:
         token, keywords = Token("", found[0], start), self._keywords(parser)
         if not (close := get_close_matches(token.text[:100].lower(), keywords, n=1)):
             raise self._misplaced(parser, token)
-        self._refusals.append(Refusal(start, unknown("word", token.text, keywords)))
+        self._phrases.refusals.append(Refusal(start, unknown("word", token.text, keywords)))
         return token._replace(type=keywords[close[0]])
 
     def _keywords(self, parser: Any) -> dict[str, str]:
@@ -215,82 +188,6 @@ class Reader:
                 return entry if entry.text.lower() in self._syntax.vocabulary.named else None, given
         return None, 0
 
-    # What each of Lark's rules builds
-
-    def _value(self, rules: list[Rule], tokens: list[Token]) -> Phrase:
-        spelling = [text for text in rules[0].spellings[0] if not self._lexicon.printed_only(text)]
-        token = tokens[spelling.index(OWN)] if len(tokens) == len(spelling) else tokens[0]
-        nodes = {}
-        for rule, code in self._values(tuple(rules), token.text):
-            nodes[rule.kind] = node = Node(rule, code, ())
-            node.offset = token.offset
-        return Phrase(nodes, token.offset, 1, token.text if rules[0].name == CONSTANT else "")
-
-    def _read_values(self, rules: tuple[Rule, ...], text: str) -> list[tuple[Rule, bytes]]:
-        found = []
-        for rule in rules:
-            with suppress(HayekError):
-                found.append((rule, rule(value=self._lexicon.read(rule, text)).code))
-        return found
-
-    def _list(self, rules: list[Rule], parts: list[Any]) -> Phrase:
-        items = parts[0] if parts else []
-        return self._node(rules, items)
-
-    def _node(self, rules: list[Rule], parts: list[Any]) -> Phrase:
-        children = [part for part in parts if type(part) is Phrase]
-        offset = next((part.offset for part in parts if part.offset >= 0), -1)
-        depth = max([child.depth for child in children], default=0) + (not rules[0].repeat)
-        if depth > MAX_DEPTH + 1:
-            raise Refusal(offset, f"nested more than {MAX_DEPTH} deep")
-        nodes: dict[Kind, Node] = {}
-        fitting = [rule for rule in rules if not any(_misfits(rule, children))]
-        if len(fitting) == len(rules) > 1 and rules[0].name == "modify" and all(c.nodes for c in children):
-            self._refusals.append(Refusal(offset, "say what type the pattern has, as in (modify:number ...)"))
-        for rule in fitting:
-            if rule.kind not in nodes and all(child.nodes is not None for child in children):
-                pairs = zip(_kinds(rule, children), children, strict=True)
-                nodes[rule.kind] = node = rule(*[child.nodes[kind] for kind, child in pairs])  # type: ignore[index]
-                node.offset = offset
-        if not fitting:
-            self._explain(min(rules, key=lambda rule: _misfits(rule, children)), children, offset)
-        return Phrase(nodes or None, offset, depth)
-
-    def _explain(self, rule: Rule, children: list[Phrase], offset: int) -> None:
-        for kind, child in zip(_kinds(rule, children), children, strict=True):
-            self._as(kind, child)
-        if rule.repeat and not rule.repeat.fewest <= len(children) <= rule.repeat.most:
-            fewest, most, _ = rule.repeat
-            limit = f"{most} {{}}s at most" if len(children) > most else f"at least {fewest} {{}}s"
-            cause = f"there may be {limit.format(rule.slots[0].kind.label)} here, not {len(children)}"
-            self._refusals.append(Refusal(children[most].offset if len(children) > most else offset, cause))
-
-    def _as(self, kind: Kind, phrase: Phrase) -> Node | None:
-        """The phrase as that kind, or else None and the reason."""
-        if phrase.nodes is None or kind in phrase.nodes:
-            return (phrase.nodes and phrase.nodes[kind]) or None
-        if (own := kind.rules[0] if kind.rules else None) and own.repeat:
-            items = next(iter(phrase.nodes.values())).children
-            self._explain(own, [Phrase({item.kind: item}, item.offset) for item in items], phrase.offset)
-            return None
-        cause = f"expected {_a(kind.label)} here"
-        if phrase.nodes:
-            cause += f", but this is {_a(next(iter(phrase.nodes)).label)}"
-        words = [rule.keyword for rule in kind.rules if rule.keyword != CHILD]
-        words += [
-            self._lexicon.names[rule.name][0] for rule in kind.rules if rule.name in self._lexicon.names
-        ]
-        constant = kind.rule(CONSTANT) if phrase.text else None
-        if not phrase.nodes and get_close_matches(phrase.text[:100].lower(), words, n=1):
-            cause = unknown("word", phrase.text, words)
-        elif constant and (constant.values or not phrase.nodes):
-            try:
-                self._lexicon.read(constant, phrase.text)
-            except HayekError as error:
-                cause = str(error)
-        self._refusals.append(Refusal(phrase.offset, cause))
-        return None
-
 
 class _NoLexer(Lexer):
     """`Reader` feeds Lark its tokens."""
@@ -318,17 +215,6 @@ def _more(parts: list[Any]) -> list[Phrase]:
     return items
 
 
-def _kinds(rule: Rule, children: Sequence[object]) -> list[Kind]:
-    return [slot.kind for slot in rule.slots] * (len(children) if rule.repeat else 1)
-
-
-def _misfits(rule: Rule, children: list[Phrase]) -> list[bool]:
-    """For each child, and then for a list's length, whether it is wrong."""
-    pairs = zip(_kinds(rule, children), children, strict=True)
-    wrong = [child.nodes is not None and kind not in child.nodes for kind, child in pairs]
-    return [*wrong, bool(rule.repeat and not rule.repeat.fewest <= len(children) <= rule.repeat.most)]
-
-
 def _accepted(parser: Any) -> set[str]:
     """The terminals that may come next. Lark's own `accepts` would build the phrases that they complete."""
     return {name for name in parser.choices() if name == END or re.fullmatch(r"T\d+", name)}
@@ -337,7 +223,3 @@ def _accepted(parser: Any) -> set[str]:
 def _fault(text: str, refusal: Refusal) -> Fault:
     above = text[: max(0, refusal.offset)].split("\n")
     return Fault(len(above), len(above[-1]) + 1, str(refusal))
-
-
-def _a(name: str) -> str:
-    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from hayek.core.derived.heights import heights
 from hayek.core.derived.mutation import LIBRARY
-from hayek.core.derived.reading import refuse
+from hayek.core.derived.phrases import refuse
 from hayek.core.derived.source import Source
-from hayek.core.derived.syntax import BLANK, CREATOR, MAX_VARIABLES, Node, Rule
+from hayek.core.derived.syntax import CREATOR, MAX_VARIABLES, Node, Rule
 from hayek.core.errors import HayekError, unknown
 lazy from hayek.core.derived.language import DerivedLanguage
 
@@ -43,23 +43,19 @@ def require_sound(language: DerivedLanguage, source: Source) -> None:
 def _require_an_end(language: DerivedLanguage, source: Source) -> None:
     """A kind may be empty for want of the world's words. One that could end in no world is a mistake."""
     syntax = language.syntax
-    wanting = [kind for kind in syntax.kinds.values() if all(rule.name == BLANK for rule in kind.rules)]
-    anywhere = heights([*syntax.rules, *(Rule("", kind, (), []) for kind in wanting)])
-    if language.start in heights(syntax.rules) or (not wanting and language.vocabulary.senses):
-        for kind in syntax.kinds.values():
-            if kind.place and kind not in anywhere and kind.name != CREATOR and language.vocabulary.senses:
-                inner = (
-                    each for each in reversed(syntax.kinds.values()) if each.place and each not in anywhere
-                )
-                kind = next(each for each in inner if each.name != CREATOR)
-                raise source.mistake(
-                    kind.place, f"a {kind.label} can never end; give it an alternative that does"
-                )
-        return
-    lacking = [view for view in ("senses", "text") if not getattr(language.vocabulary, view)]
-    if lacking and (wanting or "senses" in lacking):
-        raise HayekError(f"the {language.name} language needs a world with {lacking[0]}")
-    raise source.mistake(language.start.place, "no program of this grammar can end in this world")
+    anywhere = heights(
+        [*syntax.rules, *(Rule("", kind, (), []) for kind in syntax.kinds.values() if kind.wanting)]
+    )
+    for kind in reversed(syntax.kinds.values()):  # the innermost first
+        if kind.place and kind not in anywhere and kind.name != CREATOR:
+            raise source.mistake(
+                kind.place, f"a {kind.label} can never end; give it an alternative that does"
+            )
+    if language.start not in heights(syntax.rules):
+        lacking = [view for view in ("senses", "text") if not getattr(language.vocabulary, view)]
+        raise HayekError(
+            f"the {language.name} language needs a world with {' or '.join(lacking) or 'other words'}"
+        )
 
 
 def vet_variables(language: DerivedLanguage, tree: Node) -> None:

@@ -39,6 +39,8 @@ class Kind:
     rules: list[Rule] = Factory(list)
     #: Where the author defined it: a token of the grammar, or None if it came ready.
     place: Any = None
+    #: Whether it lost an alternative for want of the world's words.
+    wanting: bool = False
 
     def __repr__(self) -> str:
         return self.name
@@ -142,9 +144,11 @@ class Node:
     __slots__ = ("_children", "code", "offset", "rule")
     __match_args__ = ("name", "children")
 
-    def __init__(self, rule: Rule, code: bytes, children: tuple[Node, ...] | None = None) -> None:
+    def __init__(
+        self, rule: Rule, code: bytes, children: tuple[Node, ...] | None = None, offset: int = 0
+    ) -> None:
         self.rule, self.code, self._children = rule, code, children
-        self.offset = 0  # in the text that it was read from
+        self.offset = offset  # in the text that it was read from
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and self.code == other.code
@@ -194,9 +198,10 @@ class Node:
         return [rules[number] for number in memoryview(self.code).cast("i")[::WIDTH]]
 
     def walk(self) -> Iterator[Node]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children)
 
     def places(self, put: Put = lambda new: new) -> Iterator[tuple[Node, Put]]:
         """Every node in it, each with a function that gives the whole tree with another node in its place."""

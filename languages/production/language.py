@@ -5,7 +5,7 @@ from attrs import frozen
 from hayek.core.derived.breeding import Step
 from hayek.core.derived.lexing import require_whole
 from hayek.core.derived.options import edit
-from hayek.core.derived.reading import refuse
+from hayek.core.derived.phrases import refuse
 from hayek.core.derived.syntax import CONSTANT, MAX_VARIABLES, Node, Rule
 from hayek.core.derived.tables import Lengths
 from hayek.core.errors import HayekError, unknown

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from hayek.core.derived.breeding import Step
 from hayek.core.derived.language import DerivedLanguage
-from hayek.core.derived.reading import refuse
+from hayek.core.derived.phrases import refuse
 from hayek.core.derived.syntax import CONSTANT, Node
 from hayek.core.derived.tables import Lengths
 from hayek.core.vocabulary import Action

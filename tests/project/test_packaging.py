@@ -80,9 +80,7 @@ def test_an_example_package_installs_and_uses_only_the_public_names(shell, name)
     assert f"hayek-{name}" in shell("hayek plugins")
     Path("one.hayek").write_text(f"agent {name}\n  done{' bid 1 + 1' * (name == 'linear')}\n")
     assert "no mistakes" in shell("hayek check one.hayek")
-    assert not any(
-        re.search(r"(from|import) hayek\.", path.read_text()) for path in Path(name).rglob("*.py")
-    )
+    assert not any(re.search(r"(from|import) hayek\.", path.read_text()) for path in Path(name).rglob("*.py"))
 
 
 def test_a_new_language_is_at_most_50_lines():
