@@ -53,9 +53,9 @@ class Notation[Program](Plugin, ABC):
         self.vocabulary = vocabulary
         self.options = self.Options() if options is None else options
 
+    @abstractmethod
     def transformer(self) -> Transformer[Token, Any]:
         """Builds a program from the grammar's rules. It raises `mistake(token, cause)` to refuse one."""
-        raise HayekError(f"the {self.name} language must define `transformer`, or else `parse`")
 
     def parse(self, text: str) -> Program:
         """Raises TextError for anything that is not safe to run."""

@@ -6,8 +6,9 @@ from random import Random
 from typing import Any
 
 from hayek.core.derived import mutation
-from hayek.core.derived.draft import PROGRAM, Draft, replace
+from hayek.core.derived.draft import PROGRAM, Draft
 from hayek.core.derived.mutation import AFTER_AN_EDIT, AFTER_NO_EDIT, DONE, OWN_EDITS
+from hayek.core.derived.surgery import replace
 from hayek.core.derived.syntax import Kind, Node, Syntax
 from hayek.core.derived.variables import name_variables
 from hayek.core.kernels.nodes import SPAN

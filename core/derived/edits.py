@@ -9,19 +9,13 @@ from hayek.core.derived.draft import (
     OF_MOVES,
     PROGRAM,
     Draft,
-    add_copy,
-    add_node,
     child_at,
     count_children,
     end_of,
-    exchange,
-    parent_of,
-    pick,
-    put,
-    replace,
     rule_at,
 )
 from hayek.core.derived.growth import choose, grow
+from hayek.core.derived.surgery import add_copy, add_node, exchange, parent_of, pick, put, replace
 from hayek.core.inverses import rearrange
 from hayek.core.kernels.nodes import RULE, VALUE, WIDTH, children
 from hayek.core.kernels.primitives import chance, onward, real_at, roll, routine

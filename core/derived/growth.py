@@ -1,6 +1,7 @@
 """Random trees, grown from the top as in the paper's footnote 5."""
 
-from hayek.core.derived.draft import A_LIST, NOWHERE, Draft, add_copy, add_node, end_of
+from hayek.core.derived.draft import A_LIST, NOWHERE, Draft, end_of
+from hayek.core.derived.surgery import add_copy, add_node
 from hayek.core.kernels.nodes import SPAN, WIDTH
 from hayek.core.kernels.primitives import chance, roll, routine
 

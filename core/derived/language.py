@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from random import Random
 from types import FunctionType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Never
 
 import attrs
 
@@ -129,6 +129,9 @@ class DerivedLanguage(Language[bytes]):
         """Calling it makes a node."""
         kinds = [self.syntax.kinds[kind]] if kind else self.syntax.kinds.values()
         return next(rule for each in kinds for rule in each.rules if rule.name == name)
+
+    def transformer(self) -> Never:
+        raise HayekError(f"the {self.name} language is read by its grammar alone; override `parse` or `vet`")
 
     def parse(self, text: str) -> bytes:
         return self._read(text)
@@ -274,10 +277,11 @@ class DerivedLanguage(Language[bytes]):
             return None
         if child.kind is self.start:
             return self.breeder.finished(child.code, rng)
-        try:  # only the reader knows all that can be wrong with a pattern
-            return self.parse(self.format(child.code)) if child.depth <= MAX_DEPTH else None
+        try:  # only the reader knows all that can be wrong with a pattern's variables
+            code = self.parse(self.format(child.code)) if self.syntax.variables else child.code
         except HayekError:
             return None
+        return code if child.size <= MAX_DEPTH or child.depth <= MAX_DEPTH else None
 
 
 @lru_cache(64)

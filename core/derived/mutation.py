@@ -6,15 +6,13 @@ from hayek.core.derived.draft import (
     NOWHERE,
     PROGRAM,
     Draft,
-    add_copy,
     child_at,
     count_children,
     end_of,
-    exchange,
-    replace,
     rule_at,
 )
 from hayek.core.derived.growth import grow
+from hayek.core.derived.surgery import add_copy, exchange, replace
 from hayek.core.derived.syntax import MAX_DEPTH
 from hayek.core.derived.variables import link, name_variables
 from hayek.core.kernels.nodes import RULE, SPAN, WIDTH

@@ -1,19 +1,8 @@
 """A variable means one thing throughout its scope, such as a rule. Its value is its name."""
 
-from hayek.core.derived.draft import (
-    LINKABLE,
-    NOWHERE,
-    PROGRAM,
-    Draft,
-    add_copy,
-    end_of,
-    parent_of,
-    pick,
-    put,
-    replace,
-    rule_at,
-)
+from hayek.core.derived.draft import LINKABLE, NOWHERE, PROGRAM, Draft, end_of, rule_at
 from hayek.core.derived.growth import UNNAMED, choose
+from hayek.core.derived.surgery import add_copy, parent_of, pick, put, replace
 from hayek.core.derived.syntax import MAX_VARIABLES
 from hayek.core.kernels.nodes import RULE, VALUE, WIDTH
 from hayek.core.kernels.primitives import chance, real_at, roll, routine, set_real

@@ -11,6 +11,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import NumbaError
 from numba.core.imputils import RefType, iternext_impl, lower_constant, lower_getattr
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
@@ -164,9 +165,20 @@ def _with_status(context: Any, module: Any, meaning: Meaning) -> Any:
     for _ in range(meaning.children):
         values.append(_child(builder, part, at))
         at = builder.add(at, _word(builder, builder.extract_value(part, 0), at, SPAN))
-    value, kind = _emit_call(context, builder, meaning.function, (PART,) * len(values), values)
+    try:
+        value, kind = _emit_call(context, builder, meaning.function, (PART,) * len(values), values)
+    except NumbaError as error:
+        if "unknown location" not in str(error):
+            raise
+        raise HayekError(
+            f"{_place(meaning)}: numba cannot compile this meaning; try plainer Python"
+        ) from error
     convention.return_value(builder, _as_real(context, builder, value, kind, meaning))
     return function
+
+
+def _place(meaning: Meaning) -> str:
+    return f"{meaning.function.__code__.co_filename}:{meaning.function.__code__.co_firstlineno}"
 
 
 def _as_real(context: Any, builder: Any, value: Any, kind: Any, meaning: Meaning) -> Any:
@@ -176,10 +188,7 @@ def _as_real(context: Any, builder: Any, value: Any, kind: Any, meaning: Meaning
         real = _as_real(context, builder, maybe.data, kind.type, meaning)
         return builder.select(cgutils.as_bool_bit(builder, maybe.valid), real, zero)
     if not isinstance(kind, types.Number | types.Boolean | types.NoneType):
-        code = meaning.function.__code__
-        raise HayekError(
-            f"{code.co_filename}:{code.co_firstlineno}: a meaning must return a number, not {kind}"
-        )
+        raise HayekError(f"{_place(meaning)}: a meaning must return a number, not {kind}")
     return zero if kind == types.none else context.cast(builder, value, kind, types.float64)
 
 

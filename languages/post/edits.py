@@ -3,24 +3,10 @@
 from functools import cache
 
 from hayek.core.derived.breeding import Step
-from hayek.core.derived.draft import (
-    NOWHERE,
-    PROGRAM,
-    Draft,
-    add_copy,
-    add_node,
-    child_at,
-    count_children,
-    end_of,
-    exchange,
-    parent_of,
-    pick,
-    put,
-    replace,
-    rule_at,
-)
+from hayek.core.derived.draft import NOWHERE, PROGRAM, Draft, child_at, count_children, end_of, rule_at
 from hayek.core.derived.edits import slot_of
 from hayek.core.derived.growth import UNNAMED
+from hayek.core.derived.surgery import add_copy, add_node, exchange, parent_of, pick, put, replace
 from hayek.core.derived.variables import same_variable
 from hayek.core.kernels.nodes import RULE, VALUE, WIDTH, children, is_named
 from hayek.core.kernels.primitives import chance, kernel, real_at, roll, set_real

@@ -8,18 +8,14 @@ from hayek.core.derived.draft import (
     NOWHERE,
     PROGRAM,
     Draft,
-    add_node,
     child_at,
     count_children,
     end_of,
-    exchange,
-    pick,
-    put,
-    replace,
     rule_at,
 )
 from hayek.core.derived.edits import slot_of
 from hayek.core.derived.growth import choose, grow
+from hayek.core.derived.surgery import add_node, exchange, pick, put, replace
 from hayek.core.derived.variables import new_variable, same_variable
 from hayek.core.kernels.nodes import RULE, VALUE, WIDTH, children
 from hayek.core.kernels.primitives import copy, kernel, onward, real_at, roll, set_real

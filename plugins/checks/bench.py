@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from hayek.core.kernels.linking import link_world
 from hayek.core.language import Language
 from hayek.core.market.engine import plain_kernel
-from hayek.core.state import DICE, MOVES, RUNNING, STATUS, Cells, State
+from hayek.core.state import DICE, LIMIT, MOVES, RUNNING, STATUS, Cells, State
 from hayek.core.vocabulary import TEXT_LENGTH, TEXT_SYMBOL, Choice
 from hayek.core.world import World
 from hayek.plugins.checks.checkup import Unsafe, require
@@ -18,6 +18,7 @@ from hayek.plugins.checks.guards import Guarded
 
 FAMILIES, GENERATIONS = 30, 8
 STATES = 24
+MOST_ACTIONS = 60
 
 
 class Outcome(NamedTuple):
@@ -40,7 +41,7 @@ class Bench:
         """Small instances, some of them a few moves in."""
         rng, states = Random(0), []
         for number in range(STATES):
-            state = self.world.deal(min(1 + number % 6, self.world.max_size), rng)
+            state = self.deal(min(1 + number % 6, self.world.max_size), rng)
             for move in rng.choices(self.world.vocabulary.moves, k=number // 6):
                 later, (word, a, b, c) = state[:], move.encoded
                 self._call(word, later, a, b, c)
@@ -52,6 +53,12 @@ class Bench:
     @property
     def cases(self) -> list[tuple[Any, State]]:
         return list(zip(self.programs * 2, cycle(self.states[1:])))
+
+    def deal(self, size: int, rng: Random) -> State:
+        """With few actions allowed, since a plan that takes them all is slow uncompiled."""
+        state = self.world.deal(size, rng)
+        state[LIMIT] = min(state[LIMIT], MOST_ACTIONS)
+        return state
 
     def breed(self, rng: Random, families: int = FAMILIES) -> list[Any]:
         programs = [self.language.random(rng) for _ in range(families)]

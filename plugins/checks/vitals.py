@@ -17,7 +17,7 @@ TURNS = 10
 
 def language_vitals(bench: Bench) -> Iterator[Vital]:
     language, rng = bench.language, Random(0)
-    trials = [(language.random(rng), bench.world.deal(1, rng)) for _ in range(SAMPLES)]
+    trials = [(language.random(rng), bench.deal(1, rng)) for _ in range(SAMPLES)]
     outcomes = [bench.run(program, state) for program, state in trials]
     yield Vital(
         "of random programs act",

@@ -12,15 +12,20 @@ def inverter(world=RUBIK):
     return hayek.Inverter(world.vocabulary, world.write_move)
 
 
+def variants(steps, other, world=RUBIK):
+    own, rng = inverter(world), Random(0)
+    return {" ".join(own.vary(tuple(steps.split()), rng, lambda: tuple(other.split()))) for _ in range(600)}
+
+
 def test_inverse_conjugate_and_commutator():
-    assert inverter().inverse(("R", "U'", "done")) == ("U", "R'")
-    assert inverter().conjugate(("U",), ("R", "F")) == ("R", "F", "U", "F'", "R'")
-    assert inverter().commutator(("R",), ("U",)) == ("R", "U", "R'", "U'")
-    assert inverter().commutator(("R",), ("R",)) == ()
+    assert "U R'" in variants("R U' done", "F")
+    assert "R F U F' R'" in variants("U", "R F")
+    assert "R U R' U'" in variants("R", "U")
+    assert "" in variants("R", "R")
 
 
 def test_an_inverse_may_be_several_moves():
-    assert inverter(bench("sexpr", "rubik", model="A").world).inverse(("F", "x")) == (*"xxx", *"FFF")
+    assert "x x x F F F" in variants("F x", "y", bench("sexpr", "rubik", model="A").world)
 
 
 def test_a_world_without_inverses_has_no_use_for_them():

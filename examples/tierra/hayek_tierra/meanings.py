@@ -20,7 +20,8 @@ def start(run: Part, code: Part) -> float:
                 if order == HALT or fuel == 0:
                     return max(run.get(AX), 0) * BID_PER_UNIT if order == HALT else ABSTAIN
                 at = target(code, at, order == FORWARD) if order >= FORWARD else at + 1 + (order == SKIP)
-                if jumped := at <= place:
+                jumped = at <= place
+                if jumped:
                     break
     return max(run.get(AX), 0) * BID_PER_UNIT
 
