@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from hayek.core.derived import mutation
 from hayek.core.derived.draft import PROGRAM, Draft
@@ -23,6 +23,15 @@ TRIES = 200
 
 #: A kernel on a draft. It is handed a number too, as every compiled entry is.
 Step = Callable[[Draft, int], int]
+
+
+class Encoding(NamedTuple):
+    """A kernel that turns the program on a draft into code, and the number that it is handed."""
+
+    kernel: Step
+    number: int
+    #: Whether it rewrites the program and returns the code's end; otherwise the code is what it has made.
+    in_place: bool
 
 
 class Breeder:
@@ -74,6 +83,13 @@ class Breeder:
 
     def program(self, at: int = PROGRAM) -> bytes:
         return self.between(at, at + self._cells[at + SPAN])
+
+    def encode(self, program: bytes, encoding: Encoding) -> bytes:
+        self.load(program)
+        end = self.call(encoding.kernel, encoding.number)
+        return (
+            self.between(PROGRAM, end) if encoding.in_place else self.between(self.desk.fresh, self.desk.made)
+        )
 
     def grow(self, kind: Kind, depth: int, rng: Random, fits: Callable[[Node], bool]) -> Node | None:
         """Each try that comes out too large makes the next one shallower."""

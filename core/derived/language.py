@@ -12,9 +12,8 @@ from typing import Any, ClassVar, Never
 import attrs
 
 from hayek.core.derived import mutation
-from hayek.core.derived.breeding import Breeder, Step
+from hayek.core.derived.breeding import Breeder, Encoding, Step
 from hayek.core.derived.creation import Creation
-from hayek.core.derived.draft import PROGRAM
 from hayek.core.derived.evaluator import Evaluator
 from hayek.core.derived.expansion import expand
 from hayek.core.derived.lexing import Lexicon
@@ -80,6 +79,7 @@ class DerivedLanguage(Language[bytes]):
         self.edits = (*mutation.LIBRARY, *(name for name in own if name not in mutation.LIBRARY))
         require_sound(self, self._source)
         self._is_creator = {rule.number for rule in self.syntax.kinds[CREATOR].rules}
+        self._encoding = self.encoding()
         self._read = lru_cache(REMEMBERED)(self._read_anew)
         if type(self).kernel is None and type(self).run is Language.run:
             memory = max(self.memory, MAX_VARIABLES * bool(self.syntax.variables))
@@ -172,13 +172,12 @@ class DerivedLanguage(Language[bytes]):
 
     # Running
 
-    def encode(self, program: bytes) -> bytes:
-        self.breeder.load(program)
-        return self.breeder.between(PROGRAM, self.breeder.call(self._packer, len(self.syntax.rules)))
+    def encoding(self) -> Encoding:
+        packer = pack_words_and_variables if self.syntax.variables else pack_words
+        return Encoding(packer, len(self.syntax.rules), in_place=True)
 
-    @property
-    def _packer(self) -> Step:
-        return pack_words_and_variables if self.syntax.variables else pack_words
+    def encode(self, program: bytes) -> bytes:
+        return self.breeder.encode(program, self._encoding)
 
     # Growing and varying
 
@@ -204,7 +203,7 @@ class DerivedLanguage(Language[bytes]):
 
     def prepare(self) -> None:
         self._reader  # noqa: B018 - refuses a grammar that reads in two ways
-        self.breeder.prepare(*[self._packer] * isinstance(self.kernel, Evaluator))
+        self.breeder.prepare(self._encoding.kernel)
 
     def grow(self, kind: Kind, rng: Random, depth: int | None = None) -> Node | None:
         """A random tree; None if that kind cannot be grown within the limits."""

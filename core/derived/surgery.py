@@ -28,6 +28,14 @@ def pick(draft: Draft, first: int, last: int, wanted: int) -> int:
 
 
 @routine
+def same_tree(draft: Draft, one: int, other: int) -> bool:
+    cells, at = draft.cells, 0
+    while at < cells[one + SPAN] and cells[one + at] == cells[other + at]:
+        at += 1
+    return at == cells[one + SPAN]
+
+
+@routine
 def add_node(draft: Draft, rule: int, value: float) -> int:
     """Adds a leaf to what has been made. The caller sees that there is room."""
     cells, at = draft.cells, draft.desk[0].made

@@ -2,7 +2,7 @@
 
 from hayek.core.derived.draft import LINKABLE, NOWHERE, PROGRAM, Draft, end_of, rule_at
 from hayek.core.derived.growth import UNNAMED, choose
-from hayek.core.derived.surgery import add_copy, parent_of, pick, put, replace
+from hayek.core.derived.surgery import add_copy, parent_of, pick, put, replace, same_tree
 from hayek.core.derived.syntax import MAX_VARIABLES
 from hayek.core.kernels.nodes import RULE, VALUE, WIDTH
 from hayek.core.kernels.primitives import chance, real_at, roll, routine, set_real
@@ -91,15 +91,15 @@ def link(draft: Draft) -> bool:
         return False
     kind, other = rule_at(draft, site).kind, site
     for _ in range(DRAWS):
-        alike = cells[site + RULE] == cells[other + RULE] and real_at(cells, site + VALUE) == real_at(
-            cells, other + VALUE
-        )
-        if other == site or not alike or rule_at(draft, site).variable:
+        if other == site or not same_tree(draft, site, other) or rule_at(draft, site).variable:
             other = pick(draft, scope, end_of(draft, scope), kind)
     add_copy(draft, site, site + WIDTH)
     if other == site or end_of(draft, other) > other + WIDTH or not new_variable(draft, desk.fresh):
         return False
     parent, beside = parent_of(draft, PROGRAM, other), other + WIDTH * roll(cells, 2)
+    in_a_move = rule_at(draft, parent).is_move or rule_at(draft, parent_of(draft, PROGRAM, site)).is_move
+    if in_a_move and chance(cells, desk.plain_arguments):
+        return False
     if rule_at(draft, parent).most > 1 and roll(cells, 2) and put(draft, parent, beside, beside):
         return replace(draft, site + WIDTH * (beside <= site))
     return replace(draft, other) and replace(draft, site)

@@ -1,7 +1,6 @@
 """Sets `drafting` up: it puts a draft in the books, and lists the language's kernels as errands."""
 
 from collections.abc import Sequence
-from copy import copy
 from functools import partial
 from random import Random
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 
 from hayek.core.derived import mutation
 from hayek.core.derived.breeding import FIRST_ROOM, WORD, Breeder, Step
-from hayek.core.derived.draft import PROGRAM, Desk
+from hayek.core.derived.draft import Desk
 from hayek.core.derived.language import DerivedLanguage
 from hayek.core.economy.drafting import IN_PLACE, MADE, UNKNOWN
 from hayek.core.economy.turn import EDIT, ENCODE, ERRANDS, READY, TIDY, WIDEN
@@ -31,7 +30,6 @@ class Drafter(Breeder):
     def __init__(self, language: DerivedLanguage, market: Market, rng: Random) -> None:
         vars(self).update(vars(language.breeder))
         self._market, turn = market, market.books.turn[0]
-        self._calls: list[tuple[Step, int, int]] = []
         self._kernels: dict[int, Step | None] = {EDIT: mutation.work, TIDY: self._tidy}
         self._errands: dict[int, Any] = {
             WIDEN: lambda words: self.load(bytes(WORD * words)),
@@ -43,25 +41,12 @@ class Drafter(Breeder):
             else:
                 self._errands[number] = partial(self._own_edit, edit, rng)
         self._make_room(FIRST_ROOM)
-        self._kernels[ENCODE], turn.encoder_number, turn.code_at = self._find_encoder(language)
+        encoding, turn.code_at = language.encoding(), UNKNOWN
+        if type(language).encode is DerivedLanguage.encode:
+            self._kernels[ENCODE], turn.encoder_number = encoding.kernel, encoding.number
+            turn.code_at = IN_PLACE if encoding.in_place else MADE
         self._post()
         turn.drafts, turn.tidies = True, bool(self._tidy)
-
-    def call(self, step: Step, number: int = 0) -> int:
-        self._calls.append((step, number, answer := super().call(step, number)))
-        return answer
-
-    def _find_encoder(self, language: DerivedLanguage) -> tuple[Step | None, int, int]:
-        """Watches the language encode a program. A plugin's own `encode` may do more than it shows."""
-        watched = copy(language)
-        watched.breeder = self
-        code = watched.encode(language.random(Random(0)))
-        if len(self._calls) != 1 or not type(language).encode.__module__.startswith("hayek."):
-            return None, 0, UNKNOWN
-        ((step, number, answer),) = self._calls
-        own = self._market.books.draft
-        places = {IN_PLACE: own[PROGRAM:answer], MADE: own[self.desk.fresh : self.desk.made]}
-        return step, number, next((at for at, cells in places.items() if bytes(cells) == code), UNKNOWN)
 
     def _ready(self, _: int) -> None:
         self._market.ready(0, self.program())

@@ -15,7 +15,7 @@ from hayek.core.derived.draft import (
 )
 from hayek.core.derived.edits import slot_of
 from hayek.core.derived.growth import choose, grow
-from hayek.core.derived.surgery import add_node, exchange, pick, put, replace
+from hayek.core.derived.surgery import add_node, exchange, pick, put, replace, same_tree
 from hayek.core.derived.variables import new_variable, same_variable
 from hayek.core.kernels.nodes import RULE, VALUE, WIDTH, children
 from hayek.core.kernels.primitives import copy, kernel, onward, real_at, roll, set_real
@@ -36,9 +36,8 @@ def sourcing(test: int) -> Step:
         if site == NOWHERE or not grow(draft, test, desk.depth, choose(draft, test, True, True)):
             return 0
         value, end = desk.made - WIDTH, end_of(draft, condition)
-        if rule_at(draft, value).kind != rule_at(draft, site).kind or not new_variable(draft, value):
-            return 0
-        if not put(draft, condition + WIDTH, end, end):
+        alike = rule_at(draft, value).kind == rule_at(draft, site).kind
+        if not (alike and new_variable(draft, value) and put(draft, condition + WIDTH, end, end)):
             return 0
         copy(onward(cells, site), onward(cells, value), 0, WIDTH)
         return 1
@@ -50,12 +49,15 @@ def sourcing(test: int) -> Step:
 def tidying(always: int) -> Step:
     @kernel
     def tidy(draft: Draft, _: int) -> int:
-        """Drops tests that say nothing, and mends moves that have lost a variable."""
+        """Drops tests that say nothing new, and mends moves that have lost a variable."""
         for place in range(count_children(draft, RULES)):
             condition = child_at(draft, RULES, place) + WIDTH
             tests, test = condition + WIDTH, condition + 2 * WIDTH
             while test < end_of(draft, condition):
-                if is_anything(draft, end_of(draft, test) - WIDTH):
+                idle = is_anything(draft, end_of(draft, test) - WIDTH)
+                for earlier in range(tests + WIDTH, test, WIDTH):
+                    idle |= same_tree(draft, earlier, test)
+                if idle:
                     exchange(draft, PROGRAM, tests, test, end_of(draft, test), test, test)
                 else:
                     test = end_of(draft, test)

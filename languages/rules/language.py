@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import ClassVar
 
-from hayek.core.derived.breeding import Step
+from hayek.core.derived.breeding import Encoding, Step
 from hayek.core.derived.language import DerivedLanguage
 from hayek.core.derived.phrases import refuse
 from hayek.core.derived.syntax import CONSTANT, Node
@@ -49,13 +49,8 @@ class RuleLanguage(DerivedLanguage):
         width = max(len(condition) for condition, _, _ in rules)
         return "\n".join(f"{condition:{width}} -> {moves}" for condition, _, moves in rules)
 
-    def prepare(self) -> None:
-        self.breeder.prepare(type(self).encoder)
-
-    def encode(self, program: bytes) -> bytes:
-        self.breeder.load(program)
-        self.breeder.call(type(self).encoder, self.options.max_firings)
-        return self.breeder.between(self.breeder.desk.fresh, self.breeder.desk.made)
+    def encoding(self) -> Encoding:
+        return Encoding(type(self).encoder, self.options.max_firings, in_place=False)
 
     def simplify(self, program: bytes) -> bytes:
         if self.creates(program):
