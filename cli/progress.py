@@ -9,6 +9,7 @@ from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bar
 
 from hayek.cli.output import print_table
+from hayek.core.errors import printable
 from hayek.lab.evaluation import measure_of
 from hayek.lab.runs.run import Run
 from hayek.lab.training.loop import Progress, Watcher
@@ -29,9 +30,13 @@ def watched(train: Callable[[Watcher], Run]) -> None:
         named = sizes if measure == "solved" else f"mean {measure}, not the share solved: {sizes}"
         label = ", on trained-on instances" if world.has_stock else ""
         click.echo(f"best validation score {score.mean:.3f} ({named}){label}")
+    if recipe := run.recipe:
+        click.echo(f"winning recipe: {printable(recipe)}")
     if edits := run.edits:
         click.echo()
         print_table(list(edits[0]), (list(row.values()) for row in edits), left=("language", "edit"))
+    if diagnosis := run.diagnosis:
+        click.echo(diagnosis, err=True)
 
 
 def _describe(progress: Progress) -> str:
@@ -41,6 +46,8 @@ def _describe(progress: Progress) -> str:
     words += [f"{name} {leader.latest[name]:.0f}" for name in ("level", "agents") if name in leader.latest]
     if restarts := sum(status.restarts for status in attempts):
         words.append(f"restarts {restarts}")
+    if leader.recipe:
+        words.append(f"recipe {printable(leader.recipe)}")
     named = "" if progress.measure == "solved" else f" (mean {progress.measure})"
     return "  ".join([*words, f"best score {leader.score.mean if leader.score else 0:.3f}{named}"])
 

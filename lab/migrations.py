@@ -67,8 +67,9 @@ def upgrade_state(run: dict[str, Any], version: int) -> None:
     for steps in _since(version, MEMORIES):
         for learner, step in steps.items():
             for attempt in run["attempts"]:
-                if ("learner", learner) in tables and attempt["memory"] is not None:
-                    step(attempt["memory"])
+                for saved in filter(None, (attempt, attempt.get("race", {}).get("leader"))):
+                    if ("learner", learner) in tables and saved["memory"] is not None:
+                        step(saved["memory"])
 
 
 def sections_of(table: dict[str, Any], section: Section = ()) -> Iterator[tuple[Section, dict[str, Any]]]:

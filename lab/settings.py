@@ -139,6 +139,12 @@ class Settings:
     def origin(self, section: Section, name: str) -> str:
         return self.origins.get((section, name), DEFAULT)
 
+    def is_firm(self, section: Section, name: str) -> bool:
+        """Whether the value was chosen for this task, and is no mere default of a language."""
+        origin = self.origin(section, name)
+        spoken = {language.name for language in self.languages}
+        return origin != DEFAULT and not {*origin.removeprefix(f"{SUITS} ").split(" and ")} <= spoken
+
     def revised(self, changes: Mapping[str, object]) -> Settings:
         """`tax` sets every section that has it, and `post.tax` only those of that name."""
         for key in changes:
@@ -172,9 +178,10 @@ class Settings:
     def including(self, languages: Iterable[Named], learner: Named | None = None) -> Settings:
         """Adds languages, or changes the learner, and keeps every option that still applies."""
         wider = Settings.of(self.world, [*self.languages, *languages], learner or self.learner, stored=True)
+        origins = {place: origin for place, origin in self.origins.items() if place[0] in wider.sections}
         for section in self.sections.keys() & wider.sections.keys():
             wider = wider.changing(section, attrs.asdict(self.sections[section]))
-        return wider
+        return attrs.evolve(wider, origins={**wider.origins, **origins})
 
     def _with_file(self, path: Path, origin: str) -> Settings:
         """It may name settings of plugins that are not in use. A path in it counts from its folder."""

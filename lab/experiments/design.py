@@ -21,6 +21,7 @@ from hayek.lab.experiments.spec import ArmSpec, BudgetSpec, Spec, Table, WorldSp
 from hayek.lab.presets import dotted
 from hayek.lab.settings import TRAINING, Settings
 from hayek.lab.training.budget import Budget
+from hayek.lab.training.recipes import Recipes
 
 MAX_RUNS = 100_000
 MAX_CELLS = 2000
@@ -237,9 +238,9 @@ def _in_world(
                     "its settings change the instances, which all arms must share; make it a world of its own"
                 )
             _require_measurable(spec.metric, budget, settings, setup, setup.world.measure(samples[0][0][0]))
-            code = coder(settings)
+            code, recipes = coder(settings), Recipes.of(settings)
             jobs = {
-                seed: Job(settings.changing(TRAINING, {"seed": seed}), budget, sizes, count, code)
+                seed: Job(settings.changing(TRAINING, {"seed": seed}), budget, sizes, count, code, recipes)
                 for seed in seeds
             }
         compiled = settings.training.compiled and all(
@@ -259,6 +260,7 @@ def _in_world(
 def _settings(spec: Spec, place: WorldSpec, arm: ArmSpec) -> Settings:
     languages = [arm.language] if isinstance(arm.language, str) else arm.language
     settings = Settings.of(str(place.world), languages, arm.learner, own_rules=spec.rules == "own")
+    settings = settings.changing(TRAINING, {"race": ""})  # an arm is what its file says that it is
     settings = settings.with_preset(arm.preset) if arm.preset else settings
     common = dotted(spec.settings) | dotted(place.settings)
     for key, value in (common | arm.settings).items():

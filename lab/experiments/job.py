@@ -17,12 +17,14 @@ from hayek.core.deadline import deadline
 from hayek.core.errors import HayekError, printable
 from hayek.lab.evaluation import evaluate
 from hayek.lab.experiments.conditions import Code, Conditions, code_of, differing, listed, recorded
+from hayek.lab.experiments.sources import digest
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_population
 from hayek.lab.settings import Settings
 from hayek.lab.training.attempt import Attempt, History
 from hayek.lab.training.budget import GRACE, Budget
+from hayek.lab.training.recipes import Recipes
 from hayek.plugins.registry import installed
 
 SCORE = "score"  # the world's first measure, whatever its name
@@ -67,11 +69,14 @@ class Job:
     sizes: tuple[int, ...]
     count: int
     code: Code
+    recipes: Recipes = attrs.Factory(Recipes)
 
     @property
     def conditions(self) -> Conditions:
         plugins = [name for _, name in self.settings.plugins]
         code = self.code.imported | self.code.loose
+        for name in self.recipes.values:
+            code[f"the recipe {name}"] = digest(repr(recorded(self.recipes.applied(name, self.settings))))
         return Conditions(plugins, recorded(self.settings), str(self.budget), [*self.sizes], self.count, code)
 
     @cached_property
@@ -119,7 +124,7 @@ def _require_same_code(job: Job) -> None:
 def perform(job: Job) -> Finding:
     start = Snapshot.empty(job.settings)
     job.settings.learner.prepare(start.setup)
-    history = History(0, write_population(start), write_population(start))
+    history = History.opening(0, write_population(start), job.recipes)
     attempt, began, curve = Attempt(start, history, job.sizes), thread_time(), []
     last = began + job.budget.amount + GRACE if job.budget.measure == "cpu_seconds" else math.inf
     for mark in range(1, MARKS + 1):

@@ -55,7 +55,15 @@ def adopt_edits(folder: Folder) -> None:
     live = changed.get(LIVE) or changed.get(BEST)
     attempts = []
     for history in state.attempts:
+        race = attrs.evolve(history.race, recipes=history.race.recipes.after_edit(earlier, settings))
         if live:
+            race = attrs.evolve(race, on=False, leader=None, queue=[])
+        elif race.leader:
+            race.leader = attrs.evolve(race.leader, population=restated(race.leader.population))
+        history = attrs.evolve(history, race=race)
+        if live:
+            recipe = state.leader.life.recipe if LIVE in changed else state.leader.recipe
+            history = attrs.evolve(history, life=Life(history.life.number, recipe=recipe))
             history = _transplanted(history, live, read(live).level == read(history.population).level)
         if BEST in changed:
             history = attrs.evolve(history, best=changed[BEST], score=None)
@@ -84,7 +92,7 @@ def _edited_settings(folder: Folder) -> Settings:
 
 def _transplanted(history: History, population: str, same_level: bool) -> History:
     """At another level, the learner's records of its lessons would drag the newcomers back to the old one."""
-    history = attrs.evolve(history, population=population, life=Life(history.life.number))
+    history = attrs.evolve(history, population=population)
     work = history.metrics[-1]["work"] if history.metrics else 0
     return history if same_level else attrs.evolve(history, memory=None, earlier_work=work)
 

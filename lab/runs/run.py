@@ -23,7 +23,9 @@ from hayek.lab.runs.settings_file import read_settings, write_settings
 from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, GIVEN, TRAINING, Named, Settings
 from hayek.lab.training.attempt import History
 from hayek.lab.training.budget import DEFAULT_SECONDS, Budget, Spent
+from hayek.lab.training.diagnosis import diagnose
 from hayek.lab.training.loop import Watcher, spend
+from hayek.lab.training.recipes import PLAIN, Recipes
 from hayek.lab.training.validation import Score
 lazy from hayek.lab.report.page import summary  # matplotlib is slow to import
 
@@ -62,6 +64,18 @@ class Run(os.PathLike[str]):
         """A row for each edit that was used: its `language`, `edit`, `children` and `survivors`."""
         state = self._state
         return edit_totals(read_settings(state.settings, SETTINGS, self.path), state.attempts)
+
+    @property
+    def recipe(self) -> str | None:
+        """The one that bred the best population, if there was a choice."""
+        leader = self._state.leader
+        return leader.recipe if leader.race.recipes.values.keys() - {PLAIN} else None
+
+    @property
+    def diagnosis(self) -> str:
+        """If training has not taken off: what was seen, and what to try."""
+        score = self.score
+        return diagnose(score, [history.metrics for history in self._state.attempts]) if score else ""
 
     def _repr_html_(self) -> str:
         return summary(self.path)
@@ -104,15 +118,20 @@ def train(
     # Under a clock, an idle core would be lost. Under any other budget, jobs must not change the result.
     if budget.measure == "seconds" and jobs > chosen.training.attempts:
         chosen = chosen.changing(TRAINING, {"attempts": jobs}, "one for each job")
-    chosen = (chosen.with_preset(preset) if preset else chosen).revised(settings or {})
+    if origin and origin.agents:
+        chosen = chosen.changing(TRAINING, {"race": ""}, "off, for a given population")
+    if preset:
+        chosen = chosen.changing(TRAINING, {"race": ""}, "off, under a preset").with_preset(preset)
+    chosen = chosen.revised(settings or {})
     flags = {"seed": seed, "attempts": attempts}
     chosen = chosen.changing(
         TRAINING, {name: flags[name] for name in flags if flags[name] is not None}, GIVEN
     )
     chosen.warn_of_bare_names()
 
-    text = _first_population(chosen, origin)
-    histories = [History(number, text, text) for number in range(chosen.training.attempts)]
+    recipes = Recipes.of(chosen)
+    text = _first_population(chosen, recipes, origin)
+    histories = [History.opening(number, text, recipes) for number in range(chosen.training.attempts)]
     state = Checkpoint(write_settings(chosen), text, budget, Spent(), histories)
     read_settings(state.settings, SETTINGS)  # while there is still nothing to lose
     jobs, path = _checked(jobs), _new_folder(chosen) if out is None else Path(out)
@@ -153,7 +172,7 @@ def _checked(jobs: int) -> int:
 
 
 def _inherited(origin: Snapshot, start: Source | None) -> Settings:
-    """A run hands on all its settings. Its population's header has the last word."""
+    """A run hands on all its settings, and its winning recipe. Its population's header has the last word."""
     if start is None or isinstance(start, Snapshot) or not (path := Path(start) / SETTINGS).exists():
         return origin.settings
     settings, own = read_settings(read_text(path), str(path), path.parent), origin.settings
@@ -162,10 +181,15 @@ def _inherited(origin: Snapshot, start: Source | None) -> Settings:
     settings = settings.including(own.languages)
     for section in own.plugins:
         settings = settings.changing(section, origin.recorded(section))
+    with suppress(OSError, HayekError):  # starting anew is the cure for a damaged checkpoint
+        state = read_checkpoint(path.parent / STATE)[0]
+        saved, winner = read_settings(state.settings, SETTINGS, path.parent), state.leader
+        if origin.agents:
+            return winner.race.recipes.after_edit(saved, settings).applied(winner.recipe, settings)
     return settings
 
 
-def _first_population(settings: Settings, origin: Snapshot | None) -> str:
+def _first_population(settings: Settings, recipes: Recipes, origin: Snapshot | None) -> str:
     start = Snapshot.empty(settings)
     if origin is not None:
         if origin.agents:
@@ -173,7 +197,8 @@ def _first_population(settings: Settings, origin: Snapshot | None) -> str:
         # Read again, since the settings may have changed the world's words.
         source = f"{origin.source} (formatted, under the new settings)"
         start = read_population(write_readable(origin), source, start)
-    settings.learner.vet(start.setup, start.population)
+    for name in recipes.values or [PLAIN]:
+        settings.learner.vet(recipes.setup(name, settings, start.setup), start.population)
     return write_readable(start)
 
 

@@ -13,6 +13,8 @@ from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_population, write_readable
 from hayek.lab.training.life import SHORTEST_ROUND, Life
+from hayek.lab.training.race import Race, Waiting
+from hayek.lab.training.recipes import PLAIN, Recipes
 from hayek.lab.training.validation import Score, validate
 
 MASTERY = 0.75
@@ -38,6 +40,14 @@ class History:
     metrics: list[dict[str, Any]] = attrs.Factory(list)  # Any, so that whole numbers load as such
     #: The settings have changed since the score was taken.
     stale: bool = False
+    race: Race = attrs.Factory(Race)
+    #: The one that bred the best population.
+    recipe: str = PLAIN
+
+    @classmethod
+    def opening(cls, number: int, population: str, recipes: Recipes) -> History:
+        first = (race := Race(recipes)).names[0]
+        return cls(number, population, population, life=Life(recipe=first), race=race, recipe=first)
 
 
 class Status(NamedTuple):
@@ -46,6 +56,8 @@ class Status(NamedTuple):
     score: Score | None
     latest: dict[str, float]
     finished: bool
+    #: The one in training, if there is a choice.
+    recipe: str
 
 
 class Attempt:
@@ -70,7 +82,11 @@ class Attempt:
             self._validation = None
         history.seconds = perf_counter() - self._clock
         latest = history.metrics[-1] if history.metrics else {}
-        return Status(history.instances, history.life.number, history.score, latest, finished)
+        life, race = history.life, history.race
+        recipe = life.recipe if len(race.names) > 1 else ""
+        return Status(
+            history.instances, max(life.number, race.entered), history.score, latest, finished, recipe
+        )
 
     def conclude(self) -> None:
         """Validates the population as it stands, so that the last of the training counts."""
@@ -84,8 +100,8 @@ class Attempt:
         if self._unread:
             write_readable(self._unread)
             self._unread = None
-        population = write_readable(self._start.holding(self._learner.population()))
-        return attrs.evolve(self._history, population=population, memory=self._learner.memory())
+        learner = self._set_aside()
+        return attrs.evolve(self._history, population=learner.population, memory=learner.memory)
 
     def _step(self, deadline: float, quota: float, actions: float) -> bool:
         """Validates or trains a little, and returns whether there is nothing left to do."""
@@ -133,7 +149,7 @@ class Attempt:
         score, cost = yield from self._score(settled, life.best)
         if score.beats(history.score):
             self._unread = self._start.holding(settled)
-            history.score, history.best = score, write_population(self._unread)
+            history.score, history.best, history.recipe = score, write_population(self._unread), life.recipe
         self._add_row({"validation": score.mean, **{f"validation_{n}": s for n, s in score.sizes.items()}})
         if life.due == 0 and population.agents and not population.endowment:
             # Written by hand, so it names no level. From level 1, agents that bid high would go broke.
@@ -142,8 +158,25 @@ class Attempt:
             history.earlier_work, work = history.earlier_work + work, 0
             self._begin_life(population)
         life.judge(work, score.mean, population.level, cost)
-        if life.is_over(work, self._options.patience, self._options.lifespan):
-            history.earlier_work, history.life = history.earlier_work + work, Life(life.number + 1)
+        race, over = history.race, life.is_over(work, self._options.patience, self._options.lifespan)
+        if over and not race.leader:
+            self._hand_over(race.restart(life))
+        elif over or race.ends_turn(life, work):
+            self._hand_over(race.next_up(self._set_aside() if race.is_ahead(life) else None))
+
+    def _set_aside(self) -> Waiting:
+        population = write_readable(self._start.holding(self._learner.population()))
+        return Waiting(population, self._learner.memory(), self._history.life)
+
+    def _hand_over(self, successor: Waiting | Life) -> None:
+        history = self._history
+        work = history.earlier_work + self._learner.work
+        if isinstance(successor, Waiting):
+            history.life = successor.life
+            self._begin_life(self._read(successor.population), successor.memory)
+            history.earlier_work = work - self._learner.work
+        else:
+            history.life, history.earlier_work = successor, work
             self._begin_life(self._start.population)
 
     def _score(self, population: Population, rival: float) -> Generator[None, None, tuple[Score, int]]:
@@ -155,14 +188,18 @@ class Attempt:
         return self._scored[1]
 
     def _begin_life(self, population: Population, memory: Any = None) -> None:
-        seed = f"training {self._options.seed} {self._history.number} {self._history.life.number}"
-        self._learner = self._start.settings.learner(self._start.setup, seed, population, memory)
+        history, settings = self._history, self._start.settings
+        seed = f"training {self._options.seed} {history.number} {history.life.number}"
+        setup = history.race.recipes.setup(history.life.recipe, settings, self._start.setup)
+        self._learner = settings.learner(setup, seed, population, memory)
 
     def _add_row(self, validation: dict[str, float]) -> None:
         history = self._history
         work = history.earlier_work + self._learner.work
         history.next_row = work + max(SHORTEST_ROUND // 4, work // ROWS_A_DOUBLING)
         place = {"attempt": history.number, "restarts": history.life.number, "instances": history.instances}
+        if len(names := history.race.names) > 1 and history.life.recipe in names:
+            place["recipe"] = names.index(history.life.recipe)
         effort = {"seconds": round(perf_counter() - self._clock, 3), "work": work}
         best = {"best": history.score.mean if history.score else 0.0}
         history.metrics.append(place | effort | best | validation | self._learner.report())

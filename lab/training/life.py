@@ -25,6 +25,7 @@ class Life:
     level: int = 0
     progressed: int = 0
     slump: int = 0  # rounds in a row below half its best
+    recipe: str = "default"
 
     def judge(self, work: int, score: float, level: int, cost: int) -> None:
         """Takes in a validation that cost `cost` steps, and plans the next."""

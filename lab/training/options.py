@@ -9,6 +9,11 @@ from hayek.core.options import setting
 class Training:
     seed: int = setting(0, "The same seed and instance budget give the same run.")
     attempts: int = setting(1, "How many independent learners share the budget.", low=1, high=1000)
+    race: str = setting(
+        "default,brisk,steady",
+        "The recipes to try when a young learner stalls: presets, with commas between. Empty means no race.",
+        unwritten="",
+    )
     patience: float = setting(
         2e9,
         "Restart a learner after this many steps without progress; 0 means never. One with a high score or a "

@@ -21,6 +21,7 @@ class RuleOptions(ListOptions):
 
 
 SUITS: dict[str, Value] = {
+    "race": "",
     "patience": 1e9,
     "ties": "oldest",
     "void_premiums": False,

@@ -175,7 +175,7 @@ def test_a_run_says_where_each_value_came_from():
     cli(*words, "--from=run", "--preset=steady", "--out=next")
     later = origins("next")
     assert later["grace"].startswith("carried over")
-    assert (later["window"], later["cushion"]) == ("what suits post", "the preset steady")
+    assert (later["window"], later["random_share"]) == ("what suits post", "the preset steady")
 
 
 def test_a_runs_settings_serve_as_a_preset_and_a_path_counts_from_its_folder():
@@ -211,4 +211,4 @@ def test_an_experiment_takes_a_preset_from_beside_its_file():
     Path("far/mine.toml").write_text("tax = 0.25")
     arm = '[[arms]]\nname = "a"\ngrid = { preset = ["mine.toml", "steady"] }'
     cells = read_design(experiment(HEAD + arm, "far/experiment.toml")).cells
-    assert [cell.settings.sections[SEXPR].tax for cell in cells] == [0.25, 0]
+    assert [cell.settings.sections[SEXPR].tax for cell in cells] == [0.25, 1e-5]

@@ -49,7 +49,7 @@ class Forage(World):
     sizes = (100, LIFE)
     max_size = 10**6
     revisits = True
-    suits = {"replay": 0, "cushion": 0.02}
+    suits = {"race": "", "replay": 0, "cushion": 0.02}
 
     def __init__(self, options: ForageOptions | None = None) -> None:
         super().__init__(options)

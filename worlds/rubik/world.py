@@ -58,6 +58,7 @@ class Rubik(World):
     max_size = MAX_MOVES
     # Whoever finds a step that nobody else can take sells at cost at first, so any tax would kill it.
     suits = {
+        "race": "",
         "patience": 8e9,
         "overruns": False,
         "closers_yield": True,

@@ -67,6 +67,7 @@ class RushHour(World):
     options: RushHourOptions
     presets = {"paper": {"whole_share": 0.0, "senses": False}}
     suits = {
+        "race": "",
         "patience": 3e9,
         "overruns": False,
         "ties": "shortest",
