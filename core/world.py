@@ -34,6 +34,8 @@ class World(Plugin, ABC):
 
     #: The world's own move, a kernel set in `__init__`. It follows each real plan, never a simulated one.
     tick: Primitive | None = None
+    #: A kernel set in `__init__`, which makes an instance a fresh one of the same size. It speeds training.
+    redeal: Primitive | None = None
 
     def __init__(self, options: Any = None) -> None:
         self.options = self.Options() if options is None else options

@@ -163,6 +163,6 @@ def _move(kind: Kind, move: Use) -> Node | None:
     """None where the kind has no way to say it."""
     for rule in kind.rules:
         constants = [constant for slot in rule.slots if (constant := slot.kind.rule(CONSTANT))]
-        if rule.word is move.word and len(constants) == len(move.arguments):
+        if rule.word == move.word and len(constants) == len(move.arguments):
             return rule(*(own(value=value) for own, value in zip(constants, move.arguments, strict=True)))
     return None

@@ -55,9 +55,8 @@ class Dealer:
         self.failures, world = Failures(market.world, rules), market.world
         self._market, self._turn, self._rng, self._stocked = market, market.books.turn[0], rng, 0
         largest = min(rules.max_size, world.max_size)
-        redeal = getattr(world, "redeal", None)
-        by_kernel = redeal and not world.tick and type(course) is Curriculum and largest <= MOST_STOCKED
-        self._redeal = redeal if by_kernel else None
+        by_kernel = world.redeal and not world.tick and type(course) is Curriculum and largest <= MOST_STOCKED
+        self._redeal = world.redeal if by_kernel else None
         self._rows = {size: size for size in range(largest + 1 if by_kernel else 0)}  # by topic
         market.tables.grow(len(self._rows), "topics")
         self.follow(course)

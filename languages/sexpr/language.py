@@ -108,7 +108,7 @@ class SExpressions(DerivedLanguage):
         trace = constant(kind, weight)
         if senses:
             sense = rng.choice(senses)
-            rule = next(rule for rule in self.syntax.rules if rule.word is sense)
+            rule = next(rule for rule in self.syntax.rules if rule.word == sense)
             reading = rule(*(constant(slot.kind, rng.choice(slot.usual or [0])) for slot in rule.slots))
             trace = (
                 make(kind, "multiply", trace, reading)

@@ -160,6 +160,17 @@ def test_splicing_repeats_cuts_and_borrows_runs_of_steps():
     assert {program(steps) for steps in (3 * dig + place, place, dig + place + lift, dig + lift)} <= children
 
 
+def test_a_world_that_is_set_up_again_tilts_alike():
+    def children():
+        language, rng = bench("sexpr", tilt=5, action_share=0).language, Random(0)
+        parent = language.parse("(act (done)) (bid 1)")
+        return [language.format(language.mutate(parent, rng, lambda: parent)) for _ in range(50)]
+
+    first = children()
+    assert any("num-correct" in child for child in first)
+    assert children() == first
+
+
 def test_a_loop_mutation_generalises_the_bids_own_test():
     options = SExpressions.Options(loop=1, action_share=0, swap_tree=0, mutate_again=0)
     language, rng = SExpressions(bench("sexpr").world.vocabulary, options), Random(0)
