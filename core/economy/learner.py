@@ -99,9 +99,8 @@ class Economy(Learner):
         except OutOfTime:
             if not self._turn.finished:  # otherwise those are counted first
                 raise
-        self._batch = (
-            2 * self._turn.finished if perf_counter() < began + CALL_SECONDS else self._batch // 2 or 1
-        )
+        quick = perf_counter() < began + CALL_SECONDS
+        self._batch = max(1, 2 * self._turn.finished if quick else self._batch // 2)
         return self._turn.finished
 
     def _run(self, explore: bool, instances: float, work: float, actions: float) -> None:
@@ -111,7 +110,7 @@ class Economy(Learner):
             self._find_footing()
         floor.settling = not explore
         try:
-            run(int(instances))
+            run(math.ceil(instances))
         except OutOfTime:
             floor.settling = True
             loop.settle(self.market.books)  # as if nobody had bid
