@@ -124,3 +124,8 @@ def test_blocks_redeals_as_it_deals(size, colours):
         redealt[state.tobytes()] += 1
     assert dealt.keys() == redealt.keys()
     assert chi2_contingency([[dealt[key], redealt[key]] for key in dealt]).pvalue > 0.01
+
+
+def test_a_quota_may_end_inside_an_instance():
+    learner = economy()
+    assert [learner.train_many(True, 0.5, math.inf, math.inf) for _ in range(2)] == [1, 1]
