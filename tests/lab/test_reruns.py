@@ -155,7 +155,9 @@ def test_hayeks_own_code_counts_where_it_decides_outcomes():
 
     settings = Settings.of("blocks", ["post"])
     deciding = [
-        "core/market/auction.py",
+        "core/economy/auction.py",
+        "core/derived/edits.py",
+        "grammars/post.lark",
         "lab/evaluation.py",
         "lab/training/attempt.py",
         "worlds/blocks/table.py",
