@@ -18,7 +18,7 @@ from hayek.plugins.checks.guards import Guarded
 
 FAMILIES, GENERATIONS = 30, 8
 STATES = 24
-MOST_ACTIONS = 60
+MOST_ACTIONS = 20
 
 
 class Outcome(NamedTuple):
