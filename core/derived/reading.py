@@ -157,9 +157,15 @@ class Reader:
             return Token(END, "", at)
         token, keywords = Token("", found[0], start), self._keywords(parser)
         if not (close := get_close_matches(token.text[:100].lower(), keywords, n=1)):
+            if self._is_foreign(token.text) and keywords.keys() & self._syntax.vocabulary.named.keys():
+                raise Refusal(start, unknown("word", token.text, keywords))
             raise self._misplaced(parser, token)
         self._phrases.refusals.append(Refusal(start, unknown("word", token.text, keywords)))
         return token._replace(type=keywords[close[0]])
+
+    def _is_foreign(self, word: str) -> bool:
+        labels = {label.lower() for *_, label in self._lexicon.terminals.values()}
+        return word[0].isalpha() and f"'{word.lower()}'" not in labels
 
     def _keywords(self, parser: Any) -> dict[str, str]:
         labels = {self._lexicon.terminals[name][2]: name for name in _accepted(parser) if name != END}
