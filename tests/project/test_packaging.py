@@ -69,7 +69,7 @@ def test_new_packages_install_from_a_folder_and_from_git_pass_their_tests_and_tr
     shell(f"pip install ./my-tongue git+{Path('my-place').resolve().as_uri()}")
     for package in "my-tongue", "my-place":
         assert "2 passed" in shell("python -m pytest", cwd=package)
-    shell("hayek train --language my-tongue --world my-place --instances 50000 --set target=0.9 --out run")
+    shell("hayek train --language my-tongue --world my-place --instances 50000 --set target=1 --out run")
     assert json.loads(shell("hayek eval run --size 1 --json"))["solved"] > 50
 
 
