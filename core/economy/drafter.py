@@ -40,12 +40,11 @@ class Drafter(Breeder):
                 self._kernels[number] = edit
             else:
                 self._errands[number] = partial(self._own_edit, edit, rng)
-        self._make_room(FIRST_ROOM)
         encoding, turn.code_at = language.encoding(), UNKNOWN
         if type(language).encode is DerivedLanguage.encode:
             self._kernels[ENCODE], turn.encoder_number = encoding.kernel, encoding.number
             turn.code_at = IN_PLACE if encoding.in_place else MADE
-        self._post()
+        self._make_room(FIRST_ROOM)
         turn.drafts, turn.tidies = True, bool(self._tidy)
 
     def _ready(self, _: int) -> None:
@@ -56,9 +55,6 @@ class Drafter(Breeder):
 
     def _make_room(self, words: int) -> None:
         super()._make_room(words)
-        self._post()
-
-    def _post(self) -> None:
         tables = self._market.tables
         tables.put("draft", np.asarray(self._cells))
         tables.put("desk", np.frombuffer(self._views.desk, Desk))  # type: ignore[call-overload]
