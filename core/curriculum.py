@@ -17,10 +17,12 @@ class Pace:
     """A learner's options inherit these."""
 
     max_size: int = setting(200, "The largest instance that training deals.", low=1)
-    reach: float = setting(1.2, "Sizes are drawn from 1 to 2 + reach * level.", low=1, high=100)
-    skew: float = setting(1.0, "At 1 they are drawn evenly; above it, small ones more often.", low=1, high=10)
+    reach: float = setting(1.2, "Sizes are drawn from 1 to 2 + reach * level.", low=1, high=100, tune=(1, 5))
+    skew: float = setting(
+        1.0, "At 1 they are drawn evenly; above it, small ones more often.", low=1, high=10, tune=(1, 4)
+    )
     window: int = setting(
-        20, "How many recent instances of each size the curriculum reads.", low=1, high=10**4
+        20, "How many recent instances of each size the curriculum reads.", low=1, high=10**4, tune=(10, 200)
     )
     promote_at: float = setting(0.75, "The level rises when success at it is above this ...", high=1)
     promote_next: float = setting(0.3, "... and success one size up is above this.", high=1)

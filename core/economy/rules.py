@@ -25,6 +25,7 @@ class Rules(Pace):
         choices=("cautious", "record", "oldest", "shortest"),
         decisive=True,
         unwritten="record",
+        tune=["cautious", "record", "oldest", "shortest"],
     )
     record_rate: float = setting(0.03, "How fast an agent's record follows its latest wins.", high=1)
     price: str = setting(
@@ -47,7 +48,9 @@ class Rules(Pace):
         decisive=True,
     )
     void_premiums: bool = setting(
-        True, "When a newborn wins, pay the seller only the best established bid, and destroy the rest."
+        True,
+        "When a newborn wins, pay the seller only the best established bid, and destroy the rest.",
+        tune=[False, True],
     )
     epsilon: float = setting(0.01, "By how much a newcomer with a fixed bid outbids its best rival.")
     profit_share: float = setting(0.1, "The part of an instance's profit that goes to the parent.", high=1)
@@ -59,13 +62,16 @@ class Rules(Pace):
         "The share of instances with no births. The curriculum reads only these; at 0, it reads those "
         "in which no newborn won.",
         high=0.99,
+        tune=(0, 0.3),
     )
     merge_after: int = setting(
         0,
         "When a kind of instance pays after this many failures in a row, its winners are joined into one "
         "newborn, which is tried on it at once; 0 means never.",
     )
-    replay: float = setting(0.3, "The share of instances that are recent failures, dealt again.", high=0.9)
+    replay: float = setting(
+        0.3, "The share of instances that are recent failures, dealt again.", high=0.9, tune=(0, 0.6)
+    )
     replay_sizes: str = setting(
         "all",
         "Which failures those are: of `mastered` sizes, up to the level; or of `all` sizes, from level 6 on.",
@@ -80,8 +86,10 @@ class Rules(Pace):
 class Terms:
     """The rules that each language in a market has for itself."""
 
-    tax: float = setting(1e-6, "Tax on each step that a program runs, whether or not it wins.")
-    action_tax: float = setting(0.0, "Tax on each counted action that a winner takes.")
+    tax: float = setting(
+        1e-6, "Tax on each step that a program runs, whether or not it wins.", tune=(1e-8, 1e-4)
+    )
+    action_tax: float = setting(0.0, "Tax on each counted action that a winner takes.", tune=(0, 0.004))
     fee: float = setting(1e-6, "What a creator's child pays for each instance, besides its profit share.")
     rich: float = setting(10.0, "An agent may breed while it has more than this many endowments.", low=1)
     breeding: str = setting(
@@ -90,22 +98,38 @@ class Terms:
         "`births` an instance, mutants of recent winners, paid for by a rich agent or else by Seed. "
         "`creators`: only Seed and creation agents have children.",
         choices=("rich", "steady", "creators"),
+        tune=["rich", "steady"],
     )
     stakes: str = setting(
         "parent",
         "Who pays for a newborn: its `parent`; Seed, on `credit` if need be; or nobody, for it is `minted`.",
         choices=("parent", "credit", "minted"),
+        tune=["parent", "credit"],
     )
     births: float = setting(
-        0.5, "Births an instance, on average, under steady breeding or in a mixed market.", high=10**4
+        0.5,
+        "Births an instance, on average, under steady breeding or in a mixed market.",
+        high=10**4,
+        tune=(0.1, 8),
     )
     fertility: float = setting(
-        0.0, "Further steady births an instance, for each agent that is not newborn.", high=100
+        0.0,
+        "Further steady births an instance, for each agent that is not newborn.",
+        high=100,
+        tune=(0, 0.25),
     )
-    random_share: float = setting(0.0, "The share of children that are random code, not mutants.", high=1)
+    random_share: float = setting(
+        0.0, "The share of children that are random code, not mutants.", high=1, tune=(0, 0.4)
+    )
     cushion: float = setting(0.0, "The share of its stake that an agent may lose and still live.", high=1)
-    grace: int = setting(1, "How many instances a newborn has in which to win an auction.", low=1)
-    idle: int = setting(0, "An agent dies after this many instances without a win; 0 means never.")
+    grace: int = setting(
+        1, "How many instances a newborn has in which to win an auction.", low=1, tune=(1, 40)
+    )
+    idle: int = setting(
+        0,
+        "An agent dies after this many instances without a win; 0 means never.",
+        tune=[0, 30, 100, 300, 1000, 3000],
+    )
     rebid: float = setting(0.02, "How fast a fixed bid follows its agent's profit; 0 keeps it.", high=1)
     margin: float = setting(0.25, "The profit, as a share of the bid, that re-bidding aims to keep.")
 

@@ -23,9 +23,15 @@ from hayek.languages.rules.options import RuleOptions
 
 @frozen
 class PostOptions(RuleOptions):
-    max_terms: int = setting(3, "The most terms in an evolved pattern for one group.", low=1, high=16)
-    free_group: float = setting(0.3, "The chance that a random pattern is a lone `*`.", high=1)
-    literal: float = setting(0.03, "The chance that a random term is a particular symbol.", high=1)
+    max_terms: int = setting(
+        3, "The most terms in an evolved pattern for one group.", low=1, high=16, tune=(1, 5)
+    )
+    free_group: float = setting(
+        0.3, "The chance that a random pattern is a lone `*`.", high=1, tune=(0.1, 0.7)
+    )
+    literal: float = setting(
+        0.03, "The chance that a random term is a particular symbol.", high=1, tune=(0.01, 0.5)
+    )
     one_symbol: float = setting(0.36, "The chance that a random variable is for one symbol.", high=1)
     reuse: float = setting(0.3, "The chance that a random variable is one that the rule already has.", high=1)
     mirror: float = edit(0.2, "copies a rule with two groups swapped")

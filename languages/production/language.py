@@ -23,8 +23,8 @@ NAMES = ("?x", "?y", "?z", "?u", "?v", "?w", *(f"?x{number}" for number in range
 
 @frozen
 class ProductionOptions(RuleOptions):
-    max_tests: int = setting(5, "The most tests in an evolved rule.", low=1, high=MAX_TERMS // 4)
-    variable: float = setting(0.6, "The chance that a random term is a variable.", high=1)
+    max_tests: int = setting(5, "The most tests in an evolved rule.", low=1, high=MAX_TERMS // 4, tune=(1, 8))
+    variable: float = setting(0.6, "The chance that a random term is a variable.", high=1, tune=(0.1, 0.8))
     dont_care: float = setting(0.1, "The chance that a random argument is `*`.", high=1)
     negation: float = setting(0.25, "The chance that a random test is `!=`.", high=1)
     source: float = edit(0.2, "makes a term a variable, and adds a test that gives it its value")

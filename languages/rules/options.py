@@ -10,13 +10,14 @@ WEIGHTS = {"regrow": 0.25, "graft": 0.1, "insert": 0.13, "delete": 0.12, "splice
 
 @frozen(field_transformer=defaults(**WEIGHTS, invert=0.15, mutate_again=0.75))
 class RuleOptions(ListOptions):
-    max_rules: int = setting(4, "The most rules in an evolved agent.", low=1, high=100)
-    max_moves: int = setting(3, "The most actions in an evolved rule.", low=1, high=100)
+    max_rules: int = setting(4, "The most rules in an evolved agent.", low=1, high=100, tune=(1, 8))
+    max_moves: int = setting(3, "The most actions in an evolved rule.", low=1, high=100, tune=(1, 24))
     max_firings: int = setting(
         0,
         "The most rules that an agent fires in one plan; 0 means until none applies.",
         high=10**6,
         decisive=True,
+        tune=[0, 1, 4, 12],
     )
 
 

@@ -43,9 +43,13 @@ class ParentingOptions(Pace):
         1, "How many perceptions an agent remembers, the present one included.", low=1, high=100
     )
     crossovers: float = setting(1.0, "Crossovers in one mating, on average.", high=1000)
-    mutations: float = setting(1.0, "Mutations in one child's genes, on average.", high=1000)
-    learning_rate: float = setting(0.7, "How far a Q-value moves towards its target.", high=1, decisive=True)
-    discount: float = setting(0.5, "What the next round's value counts for.", high=1, decisive=True)
+    mutations: float = setting(1.0, "Mutations in one child's genes, on average.", high=1000, tune=(0.3, 10))
+    learning_rate: float = setting(
+        0.7, "How far a Q-value moves towards its target.", high=1, decisive=True, tune=(0.05, 0.9)
+    )
+    discount: float = setting(
+        0.5, "What the next round's value counts for.", high=1, decisive=True, tune=(0.3, 0.95)
+    )
     temperature: float = setting(5.0, "Of Boltzmann exploration, at birth.", high=1e6, decisive=True)
     cooling: float = setting(
         0.9995, "What is left of it after each round. Below 0.01, exploration stops.", high=1, decisive=True

@@ -19,25 +19,35 @@ from hayek.learners.base import CourseLearner, sole_language
 @frozen
 class SearchOptions(Pace):
     cases: int = setting(
-        30, "Fresh instances on which each program of a generation is scored.", low=1, high=10**4
+        30,
+        "Fresh instances on which each program of a generation is scored.",
+        low=1,
+        high=10**4,
+        tune=(10, 200),
     )
 
 
 @frozen
 class GeneticOptions(SearchOptions):
-    programs: int = setting(100, "How many programs a generation has.", low=2, high=10**5)
-    tournament: int = setting(5, "A parent is the best of this many, drawn at random.", low=1, high=1000)
+    programs: int = setting(100, "How many programs a generation has.", low=2, high=10**5, tune=(30, 1000))
+    tournament: int = setting(
+        5, "A parent is the best of this many, drawn at random.", low=1, high=1000, tune=(2, 10)
+    )
     mate: str = setting(
         "population",
         "Crossover takes a part from one of the `population`; or, headless chicken, from a `random` program.",
         choices=("population", "random"),
     )
-    mutation: float = setting(0.5, "The share of children made by mutation, not crossover.", high=1)
+    mutation: float = setting(
+        0.5, "The share of children made by mutation, not crossover.", high=1, tune=(0.05, 0.9)
+    )
 
 
 @frozen
 class ClimbingOptions(SearchOptions):
-    neighbours: int = setting(40, "How many mutants are tried before the best takes over.", low=1, high=10**5)
+    neighbours: int = setting(
+        40, "How many mutants are tried before the best takes over.", low=1, high=10**5, tune=(3, 100)
+    )
 
 
 class ProgramSearch(CourseLearner):

@@ -33,7 +33,9 @@ class LookaheadOptions(Pace):
     revisits: bool = setting(
         False, "Allow a move that ends in a state that this instance has been in.", decisive=True
     )
-    exploration: float = setting(0.05, "The share of moves in training that are random.", high=1)
+    exploration: float = setting(
+        0.05, "The share of moves in training that are random.", high=1, tune=(0.01, 0.3)
+    )
 
 
 @record

@@ -40,7 +40,9 @@ RANDOM_SHARE = 0.2  # of new expressions
 
 @attrs.frozen
 class MaxExprOptions(LookaheadOptions):
-    expressions: int = setting(30, "How many expressions the evaluator has.", low=2, high=10**4)
+    expressions: int = setting(
+        30, "How many expressions the evaluator has.", low=2, high=10**4, tune=(4, 100)
+    )
 
 
 class MaxExpr(CourseLearner):

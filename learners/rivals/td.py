@@ -36,9 +36,15 @@ FIRST_ROW, SCALE, READING = 4, 5, 6  # a reading's entry is its call, then these
 @attrs.frozen
 class TemporalOptions(LookaheadOptions):
     hidden: int = setting(20, "Hidden units in a new network.", low=1, high=MAX_HIDDEN)
-    learning_rate: float = setting(0.002, "How far a weight moves for each unit of error.", high=1)
-    discount: float = setting(0.95, "What the next state's value counts for.", high=1, decisive=True)
-    trace_decay: float = setting(0.0, "Lambda: how much of an error reaches the state before.", high=1)
+    learning_rate: float = setting(
+        0.002, "How far a weight moves for each unit of error.", high=1, tune=(2e-4, 0.05)
+    )
+    discount: float = setting(
+        0.95, "What the next state's value counts for.", high=1, decisive=True, tune=(0.7, 0.99)
+    )
+    trace_decay: float = setting(
+        0.0, "Lambda: how much of an error reaches the state before.", high=1, tune=(0, 0.9)
+    )
 
 
 class TemporalDifference(CourseLearner):

@@ -13,9 +13,13 @@ MACHINE_INSTRUCTIONS = 17
 
 @frozen
 class TierraOptions(hayek.TreeOptions):
-    max_length: int = hayek.setting(40, "The most instructions in an evolved agent.", low=1, high=1000)
-    moves: float = hayek.setting(0.45, "The share of random instructions that are moves.", high=1)
-    senses: float = hayek.setting(0.15, "The share that are senses.", high=1)
+    max_length: int = hayek.setting(
+        40, "The most instructions in an evolved agent.", low=1, high=1000, tune=(8, 100)
+    )
+    moves: float = hayek.setting(
+        0.45, "The share of random instructions that are moves.", high=1, tune=(0.2, 0.7)
+    )
+    senses: float = hayek.setting(0.15, "The share that are senses.", high=1, tune=(0.05, 0.3))
 
 
 class Tierra(hayek.DerivedLanguage):
