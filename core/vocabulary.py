@@ -76,6 +76,7 @@ class Sense:
     takes: tuple[Type, ...] = field(default=(), converter=_frozen, validator=max_len(MAX_ARGUMENTS))
     gives: Type = Number()
     traceable: bool = False  # its last value follows from its present one and the last action
+    doc: str = field(default="", kw_only=True, eq=False)  # what an editor says of it
 
 
 @frozen
@@ -88,6 +89,7 @@ class Action:
     counted: bool = True  # towards the instance's limit
     final: bool = False  # it always ends the instance
     tells: bool = False  # programs may test what it returns
+    doc: str = field(default="", kw_only=True, eq=False)  # what an editor says of it
 
 
 @frozen
