@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from attrs import evolve, frozen
 
+from hayek.core.ancestry import Birth
 from hayek.core.errors import HayekError, unknown
 from hayek.core.language import Language, Notation
 from hayek.core.options import NoOptions
@@ -89,6 +90,13 @@ class Learner(Plugin, ABC):
 
     @abstractmethod
     def population(self) -> Population: ...
+
+    def ancestry(self) -> list[Birth]:
+        """The births that its living agents come from, if it keeps them."""
+        return []
+
+    def inherit(self, births: Sequence[Birth]) -> None:
+        """Offers it the ancestry of the agents that it began with."""
 
     @abstractmethod
     def memory(self) -> Any:

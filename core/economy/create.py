@@ -3,7 +3,7 @@
 from hayek.core.economy.drafting import draft_mutant
 from hayek.core.economy.fertility import may_breed
 from hayek.core.economy.money import MINT, SEEDS, transfer
-from hayek.core.economy.turn import CONCEIVE, CREATOR_CREATES, SEED_CREATES, LoopBooks, draw
+from hayek.core.economy.turn import CONCEIVE, CREATOR_CREATES, REMEMBER, SEED_CREATES, LoopBooks, draw
 from hayek.core.kernels.primitives import kernel, routine
 from hayek.core.learner import WORK_PER_BIRTH
 from hayek.core.market.books import NOBODY
@@ -63,6 +63,9 @@ def breed(books: LoopBooks, language: int, parent: int, model: int) -> int:
 @kernel
 def enrol(books: LoopBooks, language: int, parent: int, model: int) -> int:
     """Gives the program that has been made ready an account and an endowment."""
+    forebear = parent if model == NOBODY else model
+    if forebear != NOBODY and books.accounts[forebear].edits:  # on trial, so not yet in the pedigree
+        errand(books.errands, REMEMBER, forebear)
     floor, stakes, slot = books.floor[0], books.tariffs[language].stakes, open_account(books, language)
     child = books.accounts[slot]
     child.id = books.turn[0].last_id = books.turn[0].last_id + 1

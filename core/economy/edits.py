@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from hayek.core.economy.pedigree import Pedigree
 from hayek.core.market.books import Account
 from hayek.core.market.market import Market
 
@@ -15,7 +16,7 @@ class EditCounts:
     """Since the last report. A child of several edits counts for each."""
 
     def __init__(self, market: Market) -> None:
-        self._market = market
+        self._market, self.pedigree = market, Pedigree(market)
         self._counts: Counter[tuple[int, int, int]] = Counter()  # by language, edits and outcome
 
     def born(self, child: Account, edits: int) -> None:
@@ -25,8 +26,9 @@ class EditCounts:
     def mature(self, slot: int) -> None:
         market, agent = self._market, self._market.books.accounts[slot]
         self._counts[agent.language, agent.edits - ON_TRIAL, 1] += 1
-        agent.edits = 0
         market.rewrite(slot, market.languages[agent.language].matured(market.program(slot)))
+        self.pedigree.note(slot)
+        agent.edits = 0
 
     def _gather(self) -> None:
         """Takes over the children that kernels have counted."""

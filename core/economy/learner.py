@@ -1,6 +1,7 @@
 """The Hayek machine as a learner: it sets the loop up, and saves and reports what the loop has done."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property, partial
 from random import Random
 from time import perf_counter
@@ -9,6 +10,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from hayek.core.ancestry import Birth
 from hayek.core.curriculum import Curriculum, course_for
 from hayek.core.deadline import OutOfTime, check_deadline
 from hayek.core.derived.draft import Desk
@@ -63,6 +65,7 @@ class Economy(Learner):
             self._begin(start)
         else:
             self._restore(memory)
+        self.inherit([Birth(*row) for row in (memory or {}).get("ancestry", ())])
         self.work = self.market.floor.work
         self.market.settle(CENSUS)
         self._post_errands()
@@ -142,6 +145,12 @@ class Economy(Learner):
             scene=self.market.scene,
         )
 
+    def ancestry(self) -> list[Birth]:
+        return self.nursery.edits.pedigree.births()
+
+    def inherit(self, births: Sequence[Birth]) -> None:
+        self.nursery.edits.pedigree.inherit(births)
+
     def report(self) -> dict[str, float]:
         audit.close_books(self.market)
         return {
@@ -189,6 +198,7 @@ class Economy(Learner):
             "last_id": self._turn.last_id,
             "droughts": sorted(map(list, (+self.mergers.droughts).items())),
             "edits": self.nursery.edits.memory(),
+            "ancestry": self.nursery.edits.pedigree.memory(),
             **self.dealer.memory(),
             "tally": sums(market),
             "dice": self._turn.dice,

@@ -5,8 +5,9 @@ from typing import Any
 
 from hayek.core.economy.create import anyone, breed, enrol
 from hayek.core.economy.edits import EditCounts
+from hayek.core.economy.pedigree import BY_CREATOR, FRESH
 from hayek.core.economy.seams import MarketRule
-from hayek.core.economy.turn import CONCEIVE, EXTRA_BIRTHS, MATURE
+from hayek.core.economy.turn import CONCEIVE, EXTRA_BIRTHS, MATURE, REMEMBER
 from hayek.core.market.books import NOBODY
 from hayek.core.market.market import Market
 from hayek.core.population import MAX_AGENTS
@@ -19,10 +20,16 @@ class Nursery:
         self._turn.extra_births = bool(self._rules)
 
     def errands(self) -> dict[int, Any]:
-        return {CONCEIVE: self._conceive, MATURE: self.edits.mature, EXTRA_BIRTHS: self._breed_by_rules}
+        return {
+            CONCEIVE: self._conceive,
+            MATURE: self.edits.mature,
+            REMEMBER: self.edits.pedigree.note,
+            EXTRA_BIRTHS: self._breed_by_rules,
+        }
 
     def admit(self, language: int, program: Any, parent: int, model: int) -> int:
-        self._ready(language, program)
+        created = parent != NOBODY and self.market.books.accounts[parent].creates
+        self._ready(language, program, BY_CREATOR * created)
         return enrol(self.market.books, language, parent, model)
 
     def mutant(self, language: int, model: Any, donor: int | None = None) -> Any:
@@ -37,13 +44,13 @@ class Nursery:
 
     def _conceive(self, language: int) -> None:
         if (model := self._turn.model) == NOBODY:
-            self._ready(language, self.market.languages[language].random(self.rng))
+            self._ready(language, self.market.languages[language].random(self.rng), FRESH)
         else:
             self._ready(language, self.mutant(language, self.market.program(model), self._turn.donor))
 
-    def _ready(self, language: int, program: Any) -> None:
+    def _ready(self, language: int, program: Any, origin: int = 0) -> None:
         own = self.market.languages[language]
-        self.edits.born(self.market.ready(language, program), own.last_edits)
+        self.edits.born(self.market.ready(language, program), own.last_edits | origin)
         own.last_edits = 0
 
     def _breed_by_rules(self, _: int) -> None:

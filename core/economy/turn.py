@@ -13,8 +13,9 @@ from hayek.core.state import Cells
 # The first three are compiled by themselves, since they depend on the world or on a plugin's rules.
 TRADE, SETTLE, REDEAL, DEAL, STOCK, RETRY, RECORD, CARRY, CHECK_TIME = range(9)
 CONCEIVE, MATURE, SEED_CREATES, CREATOR_CREATES, EXTRA_BIRTHS, PROPOSE_MERGER, LAUNCH_MERGER = range(9, 16)
+REMEMBER = 16
 # For `drafting`. The language's own edits follow them.
-EDIT, TIDY, ENCODE, WIDEN, READY, ERRANDS = range(16, 22)
+EDIT, TIDY, ENCODE, WIDEN, READY, ERRANDS = range(17, 23)
 
 
 @record

@@ -12,6 +12,7 @@ from hayek.core.files import UNFINISHED, write_text
 from hayek.lab.migrations import STATE as STATE
 from hayek.lab.populations.loading import BEST
 from hayek.lab.runs.checkpoint import Checkpoint, digest, read_checkpoint, write_checkpoint
+from hayek.lab.runs.earlier import shelve
 from hayek.lab.runs.metrics import write_metrics
 from hayek.lab.runs.settings_file import read_settings
 from hayek.lab.settings import Settings
@@ -72,6 +73,7 @@ class Folder:
             self._ours[name].add(digest(text))
 
     def save(self, attempts: list[History]) -> None:
+        outdated = shelve(self.path, self.state.attempts, attempts)
         self.state.attempts = attempts
         found = {name: digest(text) for name, text in self._on_disk().items()}
         replacing = {name: mark for name, mark in found.items() if mark in self._ours[name]}
@@ -83,6 +85,8 @@ class Folder:
                 write_text(self.path / name, text)
                 self._ours[name] = {digest(text)}
         write_text(self.path / METRICS, write_metrics(attempts))
+        for file in outdated:
+            file.unlink(missing_ok=True)
 
     def _on_disk(self) -> dict[str, str]:
         files = (self.path / name for name in self._ours)

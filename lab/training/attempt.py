@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from hayek.core.ancestry import Birth
 from hayek.core.deadline import OutOfTime
 from hayek.core.population import Population
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_population, write_readable
+from hayek.lab.training.keeping import Earlier, is_due, keeping
 from hayek.lab.training.life import SHORTEST_ROUND, Life
 from hayek.lab.training.race import Race, Waiting
 from hayek.lab.training.recipes import PLAIN, Recipes
@@ -43,6 +45,12 @@ class History:
     race: Race = attrs.Factory(Race)
     #: The one that bred the best population.
     recipe: str = PLAIN
+    #: After how many instances the best population was kept, and the births that its agents come from.
+    kept_at: int | None = None
+    ancestry: list[Birth] = attrs.Factory(list)
+    #: The same for the population that a restart returns to.
+    inherited: list[Birth] = attrs.Factory(list)
+    earlier: list[Earlier] = attrs.Factory(list)
 
     @classmethod
     def opening(cls, number: int, population: str, recipes: Recipes) -> History:
@@ -68,6 +76,7 @@ class Attempt:
         self._validation: Generator[None] | None = None
         self._scored: tuple[tuple[Population, float], tuple[Score, int]] | None = None
         self._unread: Snapshot | None = None  # a new best, which a save must first read back
+        self._unsaved: dict[int, Population] = {}  # earlier populations, by instances
         self._begin_life(self._read(history.population), history.memory)
 
     def advance(self, seconds: float, quota: float, actions: float = math.inf) -> Status:
@@ -101,7 +110,16 @@ class Attempt:
             write_readable(self._unread)
             self._unread = None
         learner = self._set_aside()
-        return attrs.evolve(self._history, population=learner.population, memory=learner.memory)
+        earlier = [
+            attrs.evolve(each, text=write_population(self._start.holding(self._unsaved[each.instances])))
+            if each.instances in self._unsaved
+            else each
+            for each in self._history.earlier
+        ]
+        self._unsaved = {}
+        return attrs.evolve(
+            self._history, population=learner.population, memory=learner.memory, earlier=earlier
+        )
 
     def _step(self, deadline: float, quota: float, actions: float) -> bool:
         """Validates or trains a little, and returns whether there is nothing left to do."""
@@ -150,6 +168,8 @@ class Attempt:
         if score.beats(history.score):
             self._unread = self._start.holding(settled)
             history.score, history.best, history.recipe = score, write_population(self._unread), life.recipe
+            history.kept_at, history.ancestry = history.instances, self._learner.ancestry()
+        self._keep(settled, score)
         self._add_row({"validation": score.mean, **{f"validation_{n}": s for n, s in score.sizes.items()}})
         if life.due == 0 and population.agents and not population.endowment:
             # Written by hand, so it names no level. From level 1, agents that bid high would go broke.
@@ -163,6 +183,14 @@ class Attempt:
             self._hand_over(race.restart(life))
         elif over or race.ends_turn(life, work):
             self._hand_over(race.next_up(self._set_aside() if race.is_ahead(life) else None))
+
+    def _keep(self, population: Population, score: Score) -> None:
+        history = self._history
+        if is_due(history.earlier, instances := history.instances):
+            new = Earlier(
+                instances, history.life.number, len(population.agents), population.level, score.mean
+            )
+            history.earlier, self._unsaved[instances] = keeping(history.earlier, new), population
 
     def _set_aside(self) -> Waiting:
         population = write_readable(self._start.holding(self._learner.population()))
@@ -192,6 +220,8 @@ class Attempt:
         seed = f"training {self._options.seed} {history.number} {history.life.number}"
         setup = history.race.recipes.setup(history.life.recipe, settings, self._start.setup)
         self._learner = settings.learner(setup, seed, population, memory)
+        if history.inherited:
+            self._learner.inherit(history.inherited)
 
     def _add_row(self, validation: dict[str, float]) -> None:
         history = self._history
