@@ -31,6 +31,11 @@ class World(Plugin, ABC):
     trained_on: bool = False
     #: What a reader of `eval` must know about its instances.
     caveat: str = ""
+    #: For readers: what the marks in `svg` mean, and what its points are.
+    key: str = ""
+    points: str = "points"
+    #: For a world that is solved step by step: what is to be done at each `stage`.
+    stages: tuple[str, ...] = ()
 
     #: The world's own move, a kernel set in `__init__`. It follows each real plan, never a simulated one.
     tick: Primitive | None = None
@@ -133,6 +138,14 @@ class World(Plugin, ABC):
     def write_moves(self, start: State, moves: Sequence[Use]) -> list[str]:
         """For a world in which what a move is called depends on the state."""
         return [self.write_move(move) for move in moves]
+
+    def stage(self, state: State) -> int:
+        """A place in `stages`."""
+        return 0
+
+    def write_change(self, before: State, after: State) -> str:
+        """What a plan changed, in a few words, where its moves do not show that."""
+        return ""
 
     def draw(self, state: State) -> str:
         """A state for the terminal."""
