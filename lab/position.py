@@ -2,15 +2,16 @@
 
 from attrs import field, frozen
 
-from hayek.core.state import EXHAUSTED, FAILED, RUNNING, SOLVED, STATUS, State
+from hayek.core.state import EXHAUSTED, FAILED, LIMIT, RUNNING, SOLVED, SPENT, STATUS, State
 from hayek.core.world import World
 
 ENDINGS = {
     SOLVED: "solved",
     FAILED: "an action ended it unsolved",
-    EXHAUSTED: "it reached the limit on actions or auctions",
+    EXHAUSTED: "it reached the limit on auctions",
     RUNNING: "no agent bid",
 }
+OVERRAN = "it passed the limit on actions"
 
 
 @frozen
@@ -25,7 +26,10 @@ class Position:
     @property
     def ending(self) -> str:
         """Why play stopped here."""
-        return ENDINGS[self.state[STATUS]]
+        state = self.state
+        return (
+            OVERRAN if state[STATUS] == EXHAUSTED and state[SPENT] > state[LIMIT] else ENDINGS[state[STATUS]]
+        )
 
     def __repr__(self) -> str:
         return self.world.write(self.state)

@@ -22,7 +22,7 @@ TIES = {
 
 
 def verdict(market: FrozenMarket, agent: Agent, sale: Sale) -> str:
-    """The sale must have its `offers`."""
+    """The sale must be the market's latest, and have this agent's offer."""
     if agent.id == sale.winner:
         return "it won"
     if agent.newborn:
@@ -37,6 +37,9 @@ def verdict(market: FrozenMarket, agent: Agent, sale: Sale) -> str:
         return f"it bid {offer:.9g}{capped}, and was not drawn"
     if offer < sale.bid:
         return f"it was outbid: it bid {offer:.9g}{capped} against {sale.bid:.9g}"
-    winner = next(each for each in market.market.agents() if each.id == sale.winner)
-    records = agent.record[sale.stalled], winner.record[sale.stalled]
+    winner = market.market.books.accounts[market.market.floor.owner]
+    records = (
+        agent.record[sale.stalled],
+        winner.record_after_stall if sale.stalled else winner.record_after_raise,
+    )
     return f"it tied at {offer:g}{capped}, and {TIES[sale.ties[agent.id]].format(*records)}"
