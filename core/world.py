@@ -1,16 +1,18 @@
 """The World contract."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, wraps
 from itertools import islice
 from random import Random
 from typing import Any, Self
 
+from hayek.core.chance import LUCK_BITS, actions_throw, throws
 from hayek.core.course import Course
 from hayek.core.drawing import label, picture, tile
 from hayek.core.errors import Faults, HayekError, TextError
 from hayek.core.plugin import Plugin
-from hayek.core.state import HEADER, SOLVED, STATUS, State
+from hayek.core.state import DICE, HEADER, SOLVED, STATUS, State
 from hayek.core.vocabulary import Primitive, Use, Vocabulary
 
 SAMPLED_SIZE = 100  # the sizes in one sample add up to about this
@@ -25,8 +27,6 @@ class World(Plugin, ABC):
     sizes: tuple[int, ...] = (1, 2, 3, 5, 8)
     #: The largest instance that may be dealt or read.
     max_size: int = 1000
-    #: Whether coming back to a state is ordinary play, so that no rule may forbid it.
-    revisits: bool = False
     #: Whether evaluation plays the very instances that training does, as when too few exist to hold any out.
     trained_on: bool = False
     #: What a reader of `eval` must know about its instances.
@@ -44,6 +44,30 @@ class World(Plugin, ABC):
 
     def __init__(self, options: Any = None) -> None:
         self.options = self.Options() if options is None else options
+
+    def __init_subclass__(cls) -> None:
+        """No author need remember to deal luck. With the same each time, a learner could memorise it."""
+        super().__init_subclass__()
+        for name, adding in ("deal", _one_lucky), ("deal_held_out", _all_lucky), ("sample", _listed_lucky):
+            if callable(own := vars(cls).get(name)):
+                setattr(cls, name, wraps(own)(adding(own)))
+
+    @cached_property
+    def has_chance(self) -> bool:
+        """Whether an action or the world's own move throws dice."""
+        return actions_throw(self.vocabulary) or throws(self.tick)
+
+    @cached_property
+    def revisits(self) -> bool:
+        """Whether coming back to a state is ordinary play, so that no rule may forbid it."""
+        return self.has_chance
+
+    def with_luck(self, instance: State, rng: Random) -> State:
+        """The instance with fresh dice, if the world throws any."""
+        if self.has_chance:
+            instance = instance[:]
+            instance[DICE] = rng.getrandbits(LUCK_BITS)
+        return instance
 
     @abstractmethod
     def deal(self, size: int, rng: Random) -> State:
@@ -112,11 +136,11 @@ class World(Plugin, ABC):
 
     def read_all(self, text: str, source: str) -> list[State]:
         """A file's instances, one a line. Blank lines and lines that begin with # are skipped."""
-        instances, faults = [], Faults()
+        instances, faults, rng = [], Faults(), Random("luck")
         for number, line in enumerate(text.split("\n"), 1):
             if line.strip() and not line.lstrip().startswith("#"):
                 with faults.at(number):
-                    instances.append(self.read(line.strip()))
+                    instances.append(self.with_luck(self.read(line.strip()), rng))
         if faults:
             raise TextError(faults, text, source)
         return instances
@@ -171,3 +195,18 @@ class World(Plugin, ABC):
             [text.alphabet[text.symbol(state, group, place)] for place in range(text.length(state, group))]
             for group in range(text.groups)
         ]
+
+
+Dealing = Callable[[World, int, Random], Any]
+
+
+def _one_lucky(deal: Dealing) -> Dealing:
+    return lambda self, size, rng: self.with_luck(deal(self, size, rng), rng)
+
+
+def _all_lucky(deal: Dealing) -> Dealing:
+    return lambda self, size, rng: (self.with_luck(instance, rng) for instance in deal(self, size, rng))
+
+
+def _listed_lucky(deal: Dealing) -> Dealing:
+    return lambda self, size, rng: [self.with_luck(instance, rng) for instance in deal(self, size, rng)]

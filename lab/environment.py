@@ -60,7 +60,10 @@ class Environment(gymnasium.Env[Observation, Any]):
         """`options` may give an `instance`, as for `solve`. Only a `seed` puts the scene back."""
         super().reset(seed=seed)
         line, rng = (options or {}).get("instance"), Random(int(self.np_random.integers(2**62)))
-        self.state, self._steps = self.world.read(line) if line else self.world.deal(self.size, rng), 0
+        self.state, self._steps = (
+            self.world.with_luck(self.world.read(line), rng) if line else self.world.deal(self.size, rng),
+            0,
+        )
         self._scene = self._scene if seed is None else ()
         if self._scene:
             self.state = self.world.staged(self.state, self._scene)
@@ -79,7 +82,8 @@ class Environment(gymnasium.Env[Observation, Any]):
         timed_out = state[STATUS] == EXHAUSTED or (world_ended_it and self._steps >= state[LIMIT])
         ended = state[STATUS] != RUNNING and not timed_out
         cut = not ended and (timed_out or self._steps > STEPS_PER_ACTION * state[LIMIT] or not self._fits())
-        reward = 0.0 if state[STATUS] == EXHAUSTED else self.world.worth(state) * (state[POINTS] - points)
+        reward = round(self.world.worth(state) * (state[POINTS] - points), 12)
+        reward = min(reward, 0.0) if state[STATUS] == EXHAUSTED else reward
         return self._observe(), reward, ended, cut, {"possible": possible, **self.world.measure(state)}
 
     def render(self) -> Any:

@@ -10,10 +10,11 @@ from typing import Any
 
 from numba import config, njit, typeof, types
 from numba.core.errors import NumbaError
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
+from hayek.core import chance
 from hayek.core.errors import HayekError
-from hayek.core.kernels import compiled_parts
+from hayek.core.kernels import compiled_parts, primitives
 from hayek.core.kernels.arithmetic import DefinedBuilder, defined_arithmetic
 from hayek.core.kernels.fingerprint import Fingerprint
 from hayek.core.kernels.records import view
@@ -29,6 +30,13 @@ USUAL = {"forceinline": True, "error_model": "numpy"}
 BODY: Entry  # bound for each copy of `_entry`
 _entries: dict[tuple[str, object], Entry] = {}
 _registered: set[FunctionType] = set()
+
+overload(chance.roll, jit_options=USUAL)(
+    lambda state, sides: lambda state, sides: primitives.roll(state, sides)
+)
+overload(chance.chance, jit_options=USUAL)(
+    lambda state, share: lambda state, share: primitives.chance(state, share)
+)
 
 
 def compile_kernel(body: Entry, arrays: Any) -> Entry:

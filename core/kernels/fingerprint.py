@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+_FOREIGN = {"numpy", "numba", *sys.stdlib_module_names}
+
 
 class Fingerprint:
     def __init__(self, *roots: object) -> None:
@@ -48,8 +50,26 @@ class Fingerprint:
         self.functions.append(function)
         # The file too: a function may stand for a compiled twin that is defined beside it.
         self._add((function.__code__, function.__defaults__, _source(function.__module__)))
-        if function.__module__.partition(".")[0] not in {"numpy", "numba", *sys.stdlib_module_names}:
+        if not _is_foreign(function):
             self._add(tuple(_references(function)))
+
+
+def reached(*roots: object) -> set[FunctionType]:
+    """These functions, and all that they name."""
+    found, waiting = set(), list(roots)
+    while waiting:
+        value = waiting.pop()
+        value = getattr(value, "py_func", value)
+        if isinstance(value, tuple):
+            waiting += value
+        elif isinstance(value, FunctionType) and value not in found:
+            found.add(value)
+            waiting += () if _is_foreign(value) else _references(value)
+    return found
+
+
+def _is_foreign(function: FunctionType) -> bool:
+    return (function.__module__ or "").partition(".")[0] in _FOREIGN
 
 
 def _references(function: FunctionType) -> Iterator[object]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import kernel
-from hayek.core.state import HEADER, IDENTITY, POINTS, RUNNING, SCENERY, SIZE, STATUS, State
+from hayek.core.state import DICE, HEADER, IDENTITY, POINTS, RUNNING, SCENERY, SIZE, STATUS, State
 from hayek.core.vocabulary import TEXT_LENGTH, TEXT_SYMBOL, Action, Choice, Number, Use
 from hayek.core.world import World
 from hayek.plugins.checks.checkup import Broken, Unsafe, require
@@ -64,7 +64,7 @@ def types(world: World) -> None:
     for before, use, result, after in _walk(world):
         word, where = use.word, f"`{use}` in {world.write(before)}"
         if isinstance(word, Action):
-            if result not in (0, 1) or (not result and before != after):
+            if result not in (0, 1) or (not result and _luckless(before) != _luckless(after)):
                 raise Broken(f"{where} returned {result!r}" + " but changed the state" * (result == 0))
             if result and word.final and after[STATUS] == RUNNING:
                 raise Broken(f"{where} is final, but did not end the instance")
@@ -80,11 +80,9 @@ def types(world: World) -> None:
 def rewards(world: World) -> None:
     """Let no instance pay more than `top_reward(size)`, and keep the first measure from 0 to 1."""
     for *_, state in _walk(world):
-        paid, first = state[POINTS] * world.worth(state), next(iter(world.measure(state).values()))
-        if not 0 <= paid <= world.top_reward(state[SIZE]):
-            raise Broken(
-                f"an instance of size {state[SIZE]} paid {paid}, not 0 to {world.top_reward(state[SIZE])}"
-            )
+        paid, first = round(state[POINTS] * world.worth(state), 9), next(iter(world.measure(state).values()))
+        if not paid <= (top := world.top_reward(state[SIZE])):
+            raise Broken(f"an instance of size {state[SIZE]} paid {paid}, but `top_reward` is {top}")
         if not 0 <= first <= 1:
             raise Broken(f"the first measure of {world.write(state)} is {first}")
 
@@ -109,7 +107,7 @@ def round_trip(world: World) -> None:
     """Make `read` give back the instance that `write` wrote."""
     if type(world).read is not World.read:
         for state in _instances(world):
-            if world.read(line := world.write(state)) != state:
+            if _luckless(world.read(line := world.write(state))) != _luckless(state):
                 raise Broken(f"{line} reads back as another state")
 
 
@@ -137,6 +135,12 @@ def compiled_equals_uncompiled(world: World) -> None:
                 raise Broken(f"`{use}` in {world.write(before)} differs when compiled")
 
 
+def _luckless(state: State) -> State:
+    state = state[:]
+    state[DICE] = 0
+    return state
+
+
 def _instances(world: World) -> Iterator[State]:
     rng = Random(0)
     return (world.deal(min(1 + walk // 2, world.max_size), rng) for walk in range(WALKS))
@@ -157,7 +161,7 @@ def _walk(world: World) -> Iterator[Step]:
                 )
                 for kind in word.takes
             ]
-            changeable = {STATUS, POINTS, *range(HEADER, state[SCENERY])}
+            changeable = {STATUS, POINTS, DICE, *range(HEADER, state[SCENERY])}
             writable = changeable if isinstance(word, Action) else ()
             with watchdog(f"`{word.name}`"):
                 result = word.kernel(Guarded("state", state, writable), *arguments)
