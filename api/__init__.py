@@ -4,6 +4,8 @@ This file runs before any `hayek.*` import, so it loads each name only when it i
 """
 
 lazy from hayek.core import drawing as drawing
+lazy from hayek.core.chance import chance as chance
+lazy from hayek.core.chance import roll as roll
 lazy from hayek.core.course import Course as Course
 lazy from hayek.core.course import Lesson as Lesson
 lazy from hayek.core.derived.language import DerivedLanguage as DerivedLanguage
@@ -22,7 +24,6 @@ lazy from hayek.core.kernels.parts import Part as Part
 lazy from hayek.core.kernels.primitives import integers as integers
 lazy from hayek.core.kernels.primitives import kernel as kernel
 lazy from hayek.core.kernels.primitives import reals as reals
-lazy from hayek.core.kernels.primitives import roll as roll
 lazy from hayek.core.language import ABSTAIN as ABSTAIN
 lazy from hayek.core.language import Language as Language
 lazy from hayek.core.language import Notation as Notation

@@ -3,6 +3,7 @@
 from hayek.core.economy.departures.controls import drawn, matters
 from hayek.core.economy.departures.fixed_bids import ceiling_of, next_asked
 from hayek.core.economy.departures.ties import break_tie, stalls
+from hayek.core.economy.enacting import Enact
 from hayek.core.economy.fertility import list_fertile
 from hayek.core.economy.payment import pay
 from hayek.core.economy.seams import Admits, Prefers, Price
@@ -32,7 +33,14 @@ WORK_PER_CALL = 200_000  # Python sees Ctrl-C and the clock only between compile
 
 @kernel
 def solve(
-    run: RunAny, tick: Primitive, admits: Admits, prefers: Prefers, price: Price, books: Books, count: int
+    run: RunAny,
+    enact: Enact,
+    tick: Primitive,
+    admits: Admits,
+    prefers: Prefers,
+    price: Price,
+    books: Books,
+    count: int,
 ) -> int:
     """Holds up to `count` auctions, pausing for births or by work. Returns 1 while the instance goes on."""
     floor, state = books.floor[0], books.state
@@ -45,6 +53,7 @@ def solve(
         auction(run, admits, prefers, books)
         if floor.leader == NOBODY:
             return 0
+        enact(books)
         tick(books.leading)
         if not floor.frozen:
             pay(price, books)
@@ -143,7 +152,7 @@ def hand_over(books: Books) -> None:
     """The winner's simulation becomes the world."""
     floor, state = books.floor[0], books.state
     copy(state, books.leading, 0, max(books.leading[SCENERY], books.leading[LOG]))
-    state[MOVES] = state[DICE] = 0
+    state[MOVES] = 0
     if floor.auctions == 0:
         floor.first_bid = floor.best
     floor.owner_stalled = stalls(floor, floor.best)

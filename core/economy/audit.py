@@ -6,7 +6,7 @@ from hayek.core.market.books import Ledger
 from hayek.core.market.market import Market
 
 SOURCES = ("rewards", "by_hand", "minted")
-SINKS = ("first_bids", "premiums", "taxes", "rounding")
+SINKS = ("first_bids", "premiums", "taxes", "penalties", "rounding")
 
 #: The gap, as a share of all money that ever came in, that floating point may open between two closings.
 TOLERANCE = 1e-9

@@ -55,7 +55,9 @@ class Dealer:
         self.failures, world = Failures(market.world, rules), market.world
         self._market, self._turn, self._rng, self._stocked = market, market.books.turn[0], rng, 0
         largest = min(rules.max_size, world.max_size)
-        by_kernel = world.redeal and not world.tick and type(course) is Curriculum and largest <= MOST_STOCKED
+        by_kernel = (
+            not (world.tick or world.has_chance) and type(course) is Curriculum and largest <= MOST_STOCKED
+        )
         self._redeal = world.redeal if by_kernel else None
         self._rows = {size: size for size in range(largest + 1 if by_kernel else 0)}  # by topic
         market.tables.grow(len(self._rows), "topics")
@@ -90,7 +92,8 @@ class Dealer:
 
     def _open(self, lesson: Lesson) -> None:
         self._lesson, self._turn.topic, self._turn.restocked = lesson, self._row(lesson.topic), False
-        self._market.open(lesson.instance)
+        # A failure that is dealt again has new dice, or agents would learn its throws.
+        self._market.open(self._market.world.with_luck(lesson.instance, self._rng))
 
     def _row(self, topic: int) -> int:
         if topic not in self._rows:

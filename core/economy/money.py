@@ -4,7 +4,7 @@ from hayek.core.kernels.primitives import kernel
 from hayek.core.market.books import Books
 
 #: A purse is an agent's slot, or one of these: the fields of `Ledger`, counted down from -1.
-SEEDS, TILL, FIRST_BIDS, PREMIUMS, TAXES, ROUNDING, REWARDS, BY_HAND, MINT = range(-1, -10, -1)
+SEEDS, TILL, FIRST_BIDS, PREMIUMS, TAXES, PENALTIES, ROUNDING, REWARDS, BY_HAND, MINT = range(-1, -11, -1)
 
 
 @kernel

@@ -5,7 +5,7 @@ from hayek.core.economy.departures.fixed_bids import rebid
 from hayek.core.economy.departures.premiums import without_premium
 from hayek.core.economy.departures.royalties import pay_creator, pay_royalty
 from hayek.core.economy.departures.ties import keep_record
-from hayek.core.economy.money import FIRST_BIDS, MINT, PREMIUMS, REWARDS, TILL, transfer
+from hayek.core.economy.money import FIRST_BIDS, MINT, PENALTIES, PREMIUMS, REWARDS, TILL, transfer
 from hayek.core.economy.seams import Price
 from hayek.core.economy.tax import tax_due
 from hayek.core.kernels.primitives import kernel
@@ -35,6 +35,9 @@ def pay(price: Price, books: Books) -> None:
     elif reward > 0:
         transfer(books, REWARDS, floor.leader, reward)
         winner.gain += reward
+    elif reward < 0:
+        transfer(books, floor.leader, PENALTIES, min(-reward, winner.wealth))
+        winner.gain += reward
 
 
 @kernel
@@ -59,8 +62,9 @@ def note_win(books: Books, winner: Account) -> None:
 
 @kernel
 def earned(floor: Floor, before: Cells, after: Cells) -> float:
-    """What the world pays for a plan."""
-    return 0.0 if after[STATUS] == EXHAUSTED else floor.worth * max(0, after[POINTS] - before[POINTS])
+    """What the world pays for a plan, or charges. Passing the limit forfeits a gain, but escapes no loss."""
+    reward = floor.worth * (after[POINTS] - before[POINTS])
+    return min(reward, 0.0) if after[STATUS] == EXHAUSTED else reward
 
 
 @kernel

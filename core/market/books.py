@@ -85,6 +85,7 @@ class Ledger(Record):
     first_bids: float  # paid to the world, which sells each instance
     premiums: float  # what newborns bid above every established agent
     taxes: float
+    penalties: float  # negative rewards
     rounding: float
     # Sources
     rewards: float

@@ -6,6 +6,7 @@ from typing import Any
 
 from hayek.core.deadline import check_deadline
 from hayek.core.economy.auction import solve
+from hayek.core.economy.enacting import enacting
 from hayek.core.economy.fertility import census
 from hayek.core.economy.payment import payment
 from hayek.core.economy.seams import about_one, about_two
@@ -37,7 +38,8 @@ def linked_once(linker: Callable[..., Kernel], *parts: Any) -> Kernel:
 
 def trading(runs: tuple[Run, ...], vocabulary: Vocabulary, tick: Primitive, *seams: Sequence[Any]) -> Kernel:
     run, (admits, prefers, price) = link_languages(runs, link_world(vocabulary)), map(about_two, seams)
-    return kernel(lambda books, count: solve(run, tick, admits, prefers, price, books, count))
+    enact = enacting(run, vocabulary)
+    return kernel(lambda books, count: solve(run, enact, tick, admits, prefers, price, books, count))
 
 
 def settling(*seams: Sequence[Any]) -> Kernel:

@@ -140,7 +140,7 @@ class FrozenMarket(Policy):
         price, winner = about_two(seam(market.extra_rules, "price")), books.accounts[floor.owner]
         paid, proceeds = terms_of_sale(price, floor, winner, floor.second)
         received, reward = proceeds if floor.auctions > 1 else paid, earned(floor, before, after)
-        if not (reward and floor.shares_rewards):
+        if not (reward > 0 and floor.shares_rewards):
             return Payment(paid, received, reward)
         sharers = (
             account.id for account in market.accounts() if account.offer >= 0 and account.id != winner.id

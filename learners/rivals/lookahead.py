@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
+from hayek.core.chance import actions_throw
 from hayek.core.curriculum import Pace
 from hayek.core.economy.auction import WORK_PER_CALL, WORK_PER_PLAN
 from hayek.core.errors import HayekError
@@ -45,6 +46,8 @@ class Dials(Record):
     exploration: float
     explored: bool  # the last move was random
     pause: int  # the work at which this call ends
+    throws: bool  # the world's actions do
+    luck: int  # the instance's own dice. The learner's take their place in the state
     # Maxexpr's: whose value was the last that was worked out, and whose that of the chosen move
     last_judge: int
     judge: int
@@ -71,6 +74,7 @@ def lookahead_tables(setup: Setup, span: int) -> dict[str, Any]:
         )
     dials = np.zeros(1, Dials)
     dials["span"], dials["plans"] = span, len(moves) ** span
+    dials["throws"] = actions_throw(setup.world.vocabulary)
     return {"dials": dials, "plans": np.ravel(list(product(moves, repeat=span)))}
 
 
@@ -81,7 +85,7 @@ def begin(books: Any, dice: int) -> None:
     dials.pause = books.floor[0].work + WORK_PER_CALL
     if books.floor[0].auctions == 0:
         forget_visits(books)
-        books.state[DICE] = (dice + digest(books, books.state)) & 0x7FFFFFFF
+        dials.luck, books.state[DICE] = books.state[DICE], (dice + digest(books, books.state)) & 0x7FFFFFFF
         dials.claimant, dials.fading = NOBODY, 0.0
 
 
@@ -99,18 +103,24 @@ def choose(call: Call, evaluate: Evaluate, books: Any) -> float:
         return STUCK
     visit(books, digest(books, state))
     dials.explored = roll(state, LOTS) < dials.exploration * LOTS
-    best, top = STUCK, STUCK
-    for plan in range(dials.plans):
+    best, top, chosen = STUCK, STUCK, 0
+    # Where actions throw dice, a last turn makes the chosen move again, with the real ones.
+    for turn in range(dials.plans + dials.throws):
+        real = turn == dials.plans
+        if real and best == STUCK:
+            break
         copy(trial, state, 0, state[SCENERY])
-        possible = attempt(call, books, plan)
+        trial[DICE] = dials.luck if real else state[DICE]
+        possible = attempt(call, books, chosen if real else turn)
         floor.work, floor.actions = floor.work + WORK_PER_PLAN, floor.actions + trial[MOVES]
-        if possible and not revisits(books):
+        dials.luck = trial[DICE] if real else dials.luck
+        if real or (possible and not revisits(books)):
             value = floor.worth * (trial[POINTS] - state[POINTS])
             value += evaluate(call, books) if trial[STATUS] == RUNNING else 0.0
             # A hair of chance breaks ties.
             rank = roll(state, LOTS) * 1e-18 + (0.0 if dials.explored else value)
-            if rank > top:
-                best, top = value, rank
+            if real or rank > top:
+                best, top, chosen = value, rank, turn
                 copy(books.leading, trial, 0, max(trial[SCENERY], trial[LOG]))
                 dials.judge = dials.last_judge
     return best
@@ -131,8 +141,9 @@ def attempt(call: Call, books: Any, plan: int) -> bool:
 @kernel
 def respond(tick: Primitive, books: Any) -> float:
     """The world makes its own move after the chosen one. Returns what that pays."""
-    points = books.leading[POINTS]
+    points, books.leading[DICE] = books.leading[POINTS], books.dials[0].luck
     tick(books.leading)
+    books.dials[0].luck = books.leading[DICE]
     paid: float = books.floor[0].worth * (books.leading[POINTS] - points)
     return paid
 

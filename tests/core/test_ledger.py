@@ -36,7 +36,7 @@ RULES = st.fixed_dictionaries(
 def balance(market):
     ledger = market.ledger
     sources = ledger.rewards + ledger.by_hand + ledger.minted
-    return sources - ledger.first_bids - ledger.premiums - ledger.taxes - ledger.rounding
+    return sources - ledger.first_bids - ledger.premiums - ledger.taxes - ledger.penalties - ledger.rounding
 
 
 @given(RULES, st.text(max_size=3))
