@@ -1,0 +1,1 @@
+"""Searching for the settings under which an arm learns best."""
