@@ -21,6 +21,15 @@ class Fault:
     line: int
     column: int
     cause: str
+    #: True if the text still reads, but probably does not do what its writer meant.
+    warning: bool = False
+    #: The file, where a list of faults covers several.
+    source: str = ""
+
+    @classmethod
+    def at(cls, text: str, offset: int, cause: str) -> Fault:
+        above = text[: max(0, offset)]
+        return cls(above.count("\n") + 1, len(above) - above.rfind("\n"), cause)
 
     def below(self, lines: int) -> Fault:
         return evolve(self, line=self.line + lines)
@@ -41,7 +50,9 @@ class TextError(HayekError):
         return "\n".join(shown)
 
     def _show(self, fault: Fault, lines: list[str]) -> str:
-        heading = printable(f"{self.source}:{fault.line}:{fault.column}: {fault.cause}")
+        heading = printable(
+            f"{self.source}:{fault.line}:{fault.column}: {'warning: ' * fault.warning}{fault.cause}"
+        )
         if not self.text or fault.line > len(lines):
             return heading
         start = max(0, fault.column - EXCERPT_WIDTH * 3 // 4)
@@ -82,10 +93,20 @@ def quoted(text: str) -> str:
     return repr(text[:40] + "..." if len(text) > 40 else str(text))
 
 
+def indefinite(noun: str) -> str:
+    return f"{'an' if noun[:1] in 'aeiou' else 'a'} {noun}"
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` is a slip for. Marks never are: `!=` is no way to misspell `=`."""
+    names = {own.lower(): own for own in known if any(map(str.isalnum, own))}
+    return next((names[own] for own in get_close_matches(name[:100].lower(), names, n=1)), None)
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Words an unknown name, with the nearest known one or else the choices."""
     choices = sorted(set(known))
-    if close := get_close_matches(name[:100].lower(), choices, n=1):
-        return f"unknown {kind} {quoted(name)}; did you mean {close[0]!r}?"
+    if close := nearest(name, choices):
+        return f"unknown {kind} {quoted(name)}; did you mean {close!r}?"
     listing = ", ".join(choices[:40]) + (", ..." if len(choices) > 40 else "")
     return f"unknown {kind} {quoted(name)}; " + (f"choose from {listing}" if choices else "there are none")

@@ -32,6 +32,8 @@ class Lexicon:
         self._syntax, self.names, self._quoted = syntax, names, quoted_constants
         #: By terminal: its rank, the lowest first; its regular expression; and what a message calls it.
         self.terminals: dict[str, tuple[int, str, str]] = {}
+        #: The text of each terminal that is one fixed string.
+        self.strings: dict[str, str] = {}
         self._by_pattern: dict[str, str] = {}
         choices = (rule.values for rule in syntax.rules if rule.name != CONSTANT)
         strings = syntax.keywords.union(*(each.names for each in choices if isinstance(each, Choice)))
@@ -55,7 +57,9 @@ class Lexicon:
     def of_string(self, text: str) -> str:
         word = bool(re.search(r"\w$", text))
         pattern = re.escape(text.lower()) + _END_OF_WORD * word
-        return self._terminal(0 if word else 3, pattern, repr(text))
+        name = self._terminal(0 if word else 3, pattern, repr(text))
+        self.strings[name] = text
+        return name
 
     def of_value(self, rule: Rule) -> list[str]:
         if rule.name == CONSTANT:

@@ -1,10 +1,10 @@
 """A tree as text that reads back: on one line if it fits, and otherwise with its parts lined up."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from hayek.core.derived.lexing import Lexicon
-from hayek.core.derived.syntax import BLANK, CHILD, OWN, Kind, Node, Rule
+from hayek.core.derived.syntax import BLANK, CHILD, OWN, START, Kind, Node, Rule
 
 OPENERS, CLOSERS = "([{", ")]},;:"
 REMEMBERED = 4096  # subtrees: relatives share most of theirs
@@ -55,6 +55,21 @@ class Printer:
         children, spellings = iter(node.children), node.rule.spellings
         for text in spellings[-1] if len(spellings) > 1 and _vague(node) else spellings[0]:
             yield next(children) if text == CHILD else self._lexicon.write(node) if text == OWN else text
+
+
+def form_of(rule: Rule, spelling: tuple[str, ...]) -> str:
+    """As in `number: (+ number number)`."""
+    labels = (_label(slot.kind) for slot in rule.slots)
+    pieces = (
+        next(labels) if text == CHILD else rule.name.lower() if text == OWN else text for text in spelling
+    )
+    return f"{_label(rule.kind)}: {reduce(_joined, filter(str.strip, pieces), '')}"
+
+
+def _label(kind: Kind) -> str:
+    if kind.rules and kind.rules[0].repeat:
+        return f"{_label(kind.rules[0].slots[0].kind)}..."
+    return "program" if kind.name == START else kind.label
 
 
 def _joined(left: str, right: str) -> str:

@@ -1,48 +1,47 @@
-"""Text to a tree: a Lark parser for a filled-in grammar, and what to say where a text does not fit it."""
+"""Text to a tree: a parser for a filled-in grammar, and what to say where a text does not fit it."""
 
 import re
-from collections.abc import Callable, Iterator
-from difflib import get_close_matches
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
 from itertools import product
 from typing import Any
 
-from lark import GrammarError, Lark, UnexpectedToken
-from lark.lexer import Lexer
+from lark import GrammarError
 
+from hayek.core.derived.automaton import Automaton, Production, Trail
 from hayek.core.derived.lexing import BLANKS, Lexicon, Token
 from hayek.core.derived.phrases import Phrase, Phrases, Refusal
+from hayek.core.derived.printing import form_of
+from hayek.core.derived.prospects import Prospects
 from hayek.core.derived.source import Source
-from hayek.core.derived.syntax import (
-    BLANK,
-    CHILD,
-    CREATOR,
-    MAX_NODES,
-    OWN,
-    Kind,
-    Node,
-    Rule,
-    Syntax,
-)
-from hayek.core.errors import Fault, TextError, quoted, unknown
+from hayek.core.derived.syntax import BLANK, CHILD, CREATOR, MAX_NODES, OWN, Kind, Node, Rule, Syntax
+from hayek.core.errors import Fault, TextError, unknown
+from hayek.core.recognising import Ahead, Recogniser
 
-END = "$END"
+REMEMBERED = 50_000  # phrases
 
 
-class Reader:
+class Reader(Recogniser):
     """Reads programs of the kind `root`."""
 
     def __init__(self, source: Source, syntax: Syntax, lexicon: Lexicon, root: Kind) -> None:
-        self._lexicon, self._root, self._syntax = lexicon, root, syntax
+        self._source, self._lexicon, self._root, self._syntax = source, lexicon, root, syntax
+        self._rules = list(_reachable(root, blanks=root.name == CREATOR))
         self._symbols: dict[str, str] = {}
         #: By what Lark sees, the rules that are spelled so.
         self._shapes: dict[tuple[str, ...], list[Rule]] = {}
-        for rule in _reachable(root, blanks=root.name == CREATOR):
+        for rule in self._rules:
             for shape in self._shapes_of(rule):
                 self._shapes.setdefault((self._symbol(rule.kind), *shape), []).append(rule)
         self._phrases = Phrases(lexicon)
-        self._scanners: dict[int, re.Pattern[str]] = {}  # by the parser's state
-        self._lark = self._build(source)
+        #: Phrases without their places, and by its production and its parts the number of each.
+        self._built: list[Any] = []
+        self._numbers: dict[tuple[Any, ...], int] = {}
+        try:
+            self._automaton = Automaton(self._productions(), self._symbol(root), lexicon)
+        except GrammarError as error:
+            raise self._ambiguity(str(error)) from None
 
     def _symbol(self, kind: Kind) -> str:
         return self._symbols.setdefault(kind.symbol, f"s{len(self._symbols)}")
@@ -63,52 +62,32 @@ class Reader:
                 )
             )
 
-    def _build(self, source: Source) -> Lark:
-        productions, phrases = dict[str, list[str]](), self._phrases
-        actions: dict[str, Callable[[list[Any]], Any]] = {"first": list, "more": _more}
-        for number, ((symbol, *shape), rules) in enumerate(self._shapes.items()):
-            action, repeat = f"r{number}", rules[0].repeat
-            build = phrases.items if repeat else phrases.value if rules[0].holds_value else phrases.node
-            actions[action] = partial(build, tuple(rules))
-            if repeat:
-                gaps = [
-                    self._lexicon.of_string(text)
-                    for text in repeat.separator
-                    if not self._lexicon.printed_only(text)
-                ]
-                productions[f"{symbol}_items"] = [f"{shape[0]} -> first"]
-                productions[f"{symbol}_items"] += [f"{symbol}_items {' '.join(gaps)} {shape[0]} -> more"] * (
-                    repeat.most > 1
-                )
-                productions[symbol] = [
-                    f"{symbol}_items -> {action}",
-                    *[f"-> {action}"] * (repeat.fewest == 0),
-                ]
-            else:
-                productions.setdefault(symbol, []).append(f"{' '.join(shape)} -> {action}")
-        lines = [f"{symbol}: {'\n | '.join(own)}" for symbol, own in productions.items()]
-        lines += [f"%declare NOTHING {' '.join(self._lexicon.terminals)}"]
-        lines += [f"{symbol}: NOTHING" for symbol in self._symbols.values() if symbol not in productions]
-        try:
-            return Lark(
-                "\n".join(lines),
-                parser="lalr",
-                lexer=_NoLexer,
-                strict=True,
-                start=self._symbol(self._root),
-                transformer=type("Actions", (), actions),
-            )
-        except GrammarError as error:
-            raise self._ambiguity(source, str(error)) from None
+    def _productions(self) -> Iterator[Production]:
+        phrases, lexicon = self._phrases, self._lexicon
+        for (symbol, *shape), rules in self._shapes.items():
+            if not (repeat := rules[0].repeat):
+                build = phrases.value if rules[0].holds_value else phrases.node
+                yield Production(symbol, tuple(shape), partial(build, tuple(rules)))
+                continue
+            items, whole = f"{symbol}_items", partial(_unchained, partial(phrases.items, tuple(rules)))
+            gaps = [lexicon.of_string(text) for text in repeat.separator if not lexicon.printed_only(text)]
+            yield Production(symbol, (items,), whole)
+            yield Production(items, (shape[0],), lambda parts: (None, parts[0]))
+            if repeat.most > 1:
+                yield Production(items, (items, *gaps, shape[0]), lambda parts: (parts[0], parts[-1]))
+            if repeat.fewest == 0:
+                yield Production(symbol, (), whole)
+        for symbol in set(self._symbols.values()) - {shape[0] for shape in self._shapes}:
+            yield Production(symbol, ("NOTHING",), tuple)
 
-    def _ambiguity(self, source: Source, complaint: str) -> TextError:
+    def _ambiguity(self, complaint: str) -> TextError:
         named = re.findall(r"<(s\d+)\w* : (.*?)>", complaint)
         rules = [self._shapes.get((symbol, *shape.split())) for symbol, shape in named]
         rules += [own for symbol, _ in named for shape, own in self._shapes.items() if shape[0] == symbol]
         place = next((own[0].place for own in rules if own and own[0].place), None)
         terminal = re.search(r"T\d+", complaint.split("\n")[0])
         ahead = f" before {self._lexicon.terminals[terminal[0]][2]}" if terminal else ""
-        return source.mistake(
+        return self._source.mistake(
             place,
             f"a program could be read in two ways{ahead}; add a bracket or a keyword, "
             "or rename one that is also a word of this world",
@@ -117,91 +96,134 @@ class Reader:
     # Reading
 
     def __call__(self, text: str, vet: Callable[[Node], None]) -> Node:
-        refusals = self._phrases.refusals = list[Refusal]()
-        tree = None
+        """The nodes of the result do not know their places in the text."""
+        trail = self._automaton.follow(text)
+        if not (trail.stop or trail.misspelt):
+            with suppress(Refusal):
+                if tree := self._tree(self._shared(trail), vet):
+                    return tree
+        return self.placed(text, vet)
+
+    def placed(self, text: str, vet: Callable[[Node], None] = lambda tree: None) -> Node:
+        """Slower, but each node has its offset. Raises TextError with every mistake."""
+        trail, tree = self._automaton.follow(text), None
+        refusals = self._phrases.refusals = [
+            Refusal(token.offset, unknown("word", token.text, [keyword])) for token, keyword in trail.misspelt
+        ]
         try:
-            phrase = self._parse(text)
-            if tree := self._phrases.read_as(self._root, phrase):
-                if tree.size > MAX_NODES:
-                    raise Refusal(tree.offset, f"a program may have {MAX_NODES:,} nodes at most")
-                vet(tree)
+            stack = _stack_after(trail, lambda production, parts: production.build(parts))
+            if trail.stop:
+                raise Refusal(*self.complaint(text, trail.stop.offset, trail.stop.text))
+            tree = self._tree(stack[0], vet)
         except Refusal as refusal:
             refusals.append(refusal)
         if refusals or not tree:
-            raise TextError({_fault(text, refusal) for refusal in refusals}, text)
+            raise TextError({Fault.at(text, each.offset, str(each)) for each in refusals}, text)
         return tree
 
-    def _parse(self, text: str) -> Phrase:
-        parser: Any = self._lark.parse_interactive("")
-        state, at, scanners = parser.parser_state, 0, self._scanners
-        while True:
-            if (position := state.position) not in scanners:
-                scanners[position] = self._lexicon.scanner(frozenset(parser.choices()))
-            if found := scanners[position].match(text, at):
-                name = found.lastgroup or ""
-                token = Token(name, found[name], found.start(name))
-            else:
-                token = self._unexpected(parser, text, at)
-            try:
-                phrase = state.feed_token(token, token.type == END)
-            except UnexpectedToken:
-                raise self._misplaced(parser, token) from None
-            if token.type == END:
-                return phrase  # type: ignore[no-any-return]
-            at = token.offset + len(token.text)
+    def _tree(self, phrase: Phrase, vet: Callable[[Node], None]) -> Node | None:
+        if tree := self._phrases.read_as(self._root, phrase):
+            if tree.size > MAX_NODES:
+                raise Refusal(tree.offset, f"a program may have {MAX_NODES:,} nodes at most")
+            vet(tree)
+        return tree
 
-    def _unexpected(self, parser: Any, text: str, at: int) -> Token:
-        """The end; or a misspelt keyword, which is put right so that later mistakes are found too."""
-        start = self._lexicon.gap.match(text, at).end()  # type: ignore[union-attr]
-        if not (found := self._lexicon.any_word.match(text, start)):
-            return Token(END, "", at)
-        token, keywords = Token("", found[0], start), self._keywords(parser)
-        if not (close := get_close_matches(token.text[:100].lower(), keywords, n=1)):
-            if self._is_foreign(token.text) and keywords.keys() & self._syntax.vocabulary.named.keys():
-                raise Refusal(start, unknown("word", token.text, keywords))
-            raise self._misplaced(parser, token)
-        self._phrases.refusals.append(Refusal(start, unknown("word", token.text, keywords)))
-        return token._replace(type=keywords[close[0]])
+    def _shared(self, trail: Trail) -> Any:
+        """Builds each phrase once for all programs, since relatives have most of theirs in common."""
+        built, numbers, stack = self._built, self._numbers, list[Any]()
+        if len(built) > REMEMBERED:
+            built.clear()
+            numbers.clear()
+        for step in trail.steps:
+            if not isinstance(step, Production):
+                stack.append(step.text)
+                continue
+            first = len(stack) - len(step.shape)
+            key = step, *stack[first:]
+            if (number := numbers.get(key)) is None:
+                parts = zip(step.shape, stack[first:], strict=True)
+                built.append(
+                    step.build([built[p] if type(p) is int else Token(name, p, 0) for name, p in parts])
+                )
+                number = numbers[key] = len(built) - 1
+            stack[first:] = (number,)
+        return built[stack[0]]
 
-    def _is_foreign(self, word: str) -> bool:
-        labels = {label.lower() for *_, label in self._lexicon.terminals.values()}
-        return word[0].isalpha() and f"'{word.lower()}'" not in labels
+    # Unfinished and wrong texts
 
-    def _keywords(self, parser: Any) -> dict[str, str]:
-        labels = {self._lexicon.terminals[name][2]: name for name in _accepted(parser) if name != END}
-        return {label[1:-1].lower(): name for label, name in labels.items() if re.match(r"'\w", label)}
+    @cached_property
+    def strings(self) -> frozenset[str]:
+        return frozenset(text.lower() for text in (*self._lexicon.strings.values(), *self._syntax.ignored))
 
-    def _misplaced(self, parser: Any, token: Token) -> Refusal:
-        if token.text in BLANKS and self._syntax.own_creators and self._root.name != CREATOR:
-            return Refusal(
-                token.offset, f"{token.text} may stand alone only inside (create ...) or (modify ...)"
-            )
-        word, given = self._open_word(parser.parser_state.value_stack)
-        takes = len(self._syntax.vocabulary.named[word.text.lower()].takes) if word else 0
-        arity = f"{word.text} takes {takes} argument{'s' * (takes != 1)}" if word else ""
-        if word and given < takes and not token.text[:1].isalnum():
-            return Refusal(word.offset, f"{arity}, not {given}")
-        terminals = self._lexicon.terminals
-        wanted = sorted({terminals[name][2] if name != END else "nothing more" for name in _accepted(parser)})
-        causes = ["ends too soon" if token.type == END else f"unexpected {quoted(token.text)}"]
-        causes += [arity] * bool(word and (token.text[:1].isalnum() or token.text[:1] in ("'", "(")))
-        return Refusal(token.offset, "; ".join([*causes, f"expected {' or '.join(wanted[:40])}"]))
+    @property
+    def variables(self) -> Iterable[str]:
+        return self._syntax.variables.values()
 
-    def _open_word(self, stack: list[Any]) -> tuple[Token | None, int]:
+    def stumble(self, text: str) -> int | None:
+        stop = self._automaton.follow(text).stop
+        return None if stop is None else stop.offset if stop.text else len(text)
+
+    def ahead(self, text: str) -> Ahead:
+        trail = self._automaton.follow(text)
+        return Ahead() if trail.stop and trail.stop.text else self._prospects.after(trail.tokens)
+
+    @cached_property
+    def _prospects(self) -> Prospects:
+        return Prospects(self._rules, self._root, self._lexicon)
+
+    def uses(self, keyword: str) -> list[str]:
+        lines, found = self._source.text.split("\n"), []
+        for rule in self._rules:
+            for spelling in (own for own in rule.spellings if keyword.lower() in map(str.lower, own)):
+                line = lines[rule.place.line - 1 :][:1] if rule.place else []
+                comment = re.search(r'\s(//[^"]*)$', "".join(line))
+                found.append(form_of(rule, spelling) + (f"  {comment[1]}" if comment else ""))
+                break
+        return list(dict.fromkeys(found))
+
+    def misplaced(self, text: str, offset: int, word: str, aside: str = "") -> tuple[int, str]:
+        named = self._syntax.vocabulary.named
+        if word in BLANKS and self._syntax.own_creators and self._root.name != CREATOR:
+            return offset, f"{word} may stand alone only inside (create ...) or (modify ...)"
+        if word[:1].isalpha() and word.lower() not in self.strings:
+            keywords = [own for own in self.ahead(text[:offset]).strings if own[0].isalpha()]
+            if named.keys() & map(str.lower, keywords):
+                return offset, unknown("word", word, keywords)
+        head, given = self._open_word(self._automaton.follow(text))
+        if head:
+            takes = len(named[head.text.lower()].takes)
+            arity = f"{head.text} takes {takes} argument{'s' * (takes != 1)}"
+            if given < takes and not word[:1].isalnum():
+                return head.offset, f"{arity}, not {given}"
+            aside = arity * (word[:1].isalnum() or word[:1] in ("'", "("))
+        return super().misplaced(text, offset, word, aside)
+
+    def _open_word(self, trail: Trail) -> tuple[Token | None, int]:
         """The world's word that is being read, if one is, and how many arguments it has had."""
-        for given, entry in enumerate(reversed(stack)):
-            if isinstance(entry, Token) and self._lexicon.terminals[entry.type][2].startswith("'"):
+        for given, entry in enumerate(reversed(_stack_after(trail, lambda *_: None))):
+            if entry and entry.type in self._lexicon.strings:
                 return entry if entry.text.lower() in self._syntax.vocabulary.named else None, given
         return None, 0
 
 
-class _NoLexer(Lexer):
-    """`Reader` feeds Lark its tokens."""
+def _stack_after(trail: Trail, reduce: Callable[[Production, list[Any]], Any]) -> list[Any]:
+    stack: list[Any] = []
+    for step in trail.steps:
+        if isinstance(step, Production):
+            first = len(stack) - len(step.shape)
+            stack[first:] = [reduce(step, stack[first:])]
+        else:
+            stack.append(step)
+    return stack
 
-    def __init__(self, _: object) -> None: ...
 
-    def lex(self, *_: Any) -> Iterator[Any]:
-        return iter(())
+def _unchained(build: Callable[[list[list[Phrase]]], Phrase], parts: list[Any]) -> Phrase:
+    """A list grows as pairs of (the earlier items, the last), so that lists can share their beginnings."""
+    items, chain = [], parts[0] if parts else None
+    while chain:
+        chain, item = chain
+        items.append(item)
+    return build([items[::-1]])
 
 
 def _reachable(root: Kind, blanks: bool) -> Iterator[Rule]:
@@ -213,19 +235,3 @@ def _reachable(root: Kind, blanks: bool) -> Iterator[Rule]:
                     each for each in dict.fromkeys(slot.kind for slot in rule.slots) if each not in kinds
                 ]
                 yield rule
-
-
-def _more(parts: list[Any]) -> list[Phrase]:
-    items: list[Phrase] = parts[0]
-    items.append(parts[-1])
-    return items
-
-
-def _accepted(parser: Any) -> set[str]:
-    """The terminals that may come next. Lark's own `accepts` would build the phrases that they complete."""
-    return {name for name in parser.choices() if name == END or re.fullmatch(r"T\d+", name)}
-
-
-def _fault(text: str, refusal: Refusal) -> Fault:
-    above = text[: max(0, refusal.offset)].split("\n")
-    return Fault(len(above), len(above[-1]) + 1, str(refusal))

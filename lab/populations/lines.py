@@ -1,12 +1,13 @@
 """What a file's header lines and agent lines say."""
 
 import json
+import re
 from functools import cache
 from typing import Any, NamedTuple
 
 from lark import Token
 
-from hayek.core.errors import Fault, Faults, HayekError, quoted, unknown
+from hayek.core.errors import Fault, Faults, HayekError, TextError, quoted, unknown
 from hayek.core.options import LARGEST, convert
 from hayek.core.population import HOLDERS
 from hayek.core.syntax import Parser, grammar_text
@@ -31,6 +32,15 @@ AGENT_FIELDS: dict[str, type] = {
     "merged": bool,
 }
 PROGRESS_FIELDS: dict[str, type] = {"level": int, "endowment": float, "scene": list}
+#: By its first word, how each kind of line is written.
+EXAMPLES = {
+    "format": "format 1",
+    "world": 'world rushhour hold_out=0 puzzles="my cards.txt"',
+    "learner": "learner economy ties=oldest",
+    "language": "language post max_firings=0",
+    "progress": "progress level=10 endowment=20",
+    "agent": "agent 7 post bid=2.5 pinned",
+}
 
 
 class Line(NamedTuple):
@@ -47,8 +57,20 @@ def parse_line(entry: Entry) -> Line:
         if not word.isalpha():
             raise HayekError("a program needs a line such as `agent sexpr` above it")
         raise HayekError(unknown("keyword", word, (*HEADER_WORDS, "agent")))
-    tree = _parser()(entry.line)
+    try:
+        tree = _parser()(entry.line)
+    except TextError as error:
+        raise _misread(entry.line, error.faults[0].column - 1) from None
     return Line(entry.number, str(tree.data), tree.children)
+
+
+def _misread(line: str, offset: int) -> TextError:
+    words = list(re.finditer(r"\S+", line))
+    example = f"this line is written like `{EXAMPLES[words[0][0].lower()]}`"
+    for word in words:
+        if word.end() > offset:
+            return TextError([Fault.at(line, word.start(), f"cannot read {quoted(word[0])}; {example}")])
+    return TextError([Fault.at(line, offset, f"ends too soon; {example}")])
 
 
 def split_setting(token: Token) -> tuple[str, str]:
