@@ -1,9 +1,13 @@
 """The conformance suite's two doors, for `hayek check` and for an author's own tests."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from attrs import evolve
 
+from hayek.core.errors import HayekError
+from hayek.core.world import World
 from hayek.plugins.checks import language as language_checks
 from hayek.plugins.checks import world as world_checks
 from hayek.plugins.checks.bench import Bench
@@ -15,12 +19,7 @@ from hayek.plugins.registry import installed
 def check_language(language: str | type[Any], world: str | type[Any] | None = None) -> Checkup:
     """Checks a language, given by name or as a class, in one world or in every built-in one that suits."""
     kind = _resolve("language", language)
-    built_in = [
-        offer.plugin for offer in installed().offers if (offer.kind, offer.package) == ("world", "hayek")
-    ]
-    places = [
-        own() for own in ([_resolve("world", world)] if world else sorted(built_in, key=lambda own: own.name))
-    ]
+    places = [_resolve("world", world)()] if world else list(_built_in_worlds())
     fitting = [place for place in places if all(getattr(place.vocabulary, need) for need in kind.needs)]
     checkups: list[Checkup] = []
     for place in fitting or places:
@@ -39,6 +38,14 @@ def check_world(world: str | type[Any]) -> Checkup:
     """Checks a world, given by name or as a class."""
     place = _resolve("world", world)()
     return examine(f"the {place.name} world", place, world_checks.CHECKS, world_vitals)
+
+
+def _built_in_worlds() -> Iterator[World]:
+    """The default one first. One that needs a file or a package that is not here is left out."""
+    offers = [offer for offer in installed().offers if (offer.kind, offer.package) == ("world", "hayek")]
+    for offer in sorted(offers, key=lambda offer: (offer.plugin.name != "blocks", offer.plugin.name)):
+        with suppress(HayekError):
+            yield offer.plugin()
 
 
 def _resolve(kind: str, plugin: str | type[Any]) -> type[Any]:
