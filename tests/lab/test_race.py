@@ -9,7 +9,6 @@ from experiments import HEAD, experiment
 from shell import cli, contents, refusal
 
 import hayek
-from hayek.lab.experiments.design import read_design
 from hayek.lab.settings import Settings
 from hayek.lab.training import race
 from hayek.lab.training.diagnosis import diagnose
@@ -127,7 +126,7 @@ def test_an_experiment_races_only_if_it_says_so_and_notices_a_changed_recipe():
     def jobs(tax):
         Path("mine.toml").write_text(f"tax = {tax}")
         arms = '[[arms]]\nname = "a"\n[[arms]]\nname = "b"\nsettings = { race = "default, mine.toml" }'
-        return [cell.jobs[1] for cell in read_design(experiment(HEAD + arms)).cells]
+        return [cell.jobs[1] for cell in hayek.plan(experiment(HEAD + arms)).design.cells]
 
     (plain, raced), (same, changed) = jobs(0), jobs(0.5)
     assert (plain.recipes.values, list(raced.recipes.values)) == ({}, ["default", "mine.toml"])

@@ -10,7 +10,6 @@ from shell import cli, refusal
 
 import hayek
 from hayek.lab import presets
-from hayek.lab.experiments.design import read_design
 from hayek.lab.populations.reading import read_population
 from hayek.lab.runs.settings_file import read_settings, write_settings
 from hayek.lab.settings import Settings
@@ -210,5 +209,5 @@ def test_an_experiment_takes_a_preset_from_beside_its_file():
     Path("far").mkdir()
     Path("far/mine.toml").write_text("tax = 0.25")
     arm = '[[arms]]\nname = "a"\ngrid = { preset = ["mine.toml", "steady"] }'
-    cells = read_design(experiment(HEAD + arm, "far/experiment.toml")).cells
+    cells = hayek.plan(experiment(HEAD + arm, "far/experiment.toml")).design.cells
     assert [cell.settings.sections[SEXPR].tax for cell in cells] == [0.25, 1e-5]
