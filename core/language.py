@@ -11,6 +11,7 @@ from lark import Token, Transformer
 
 from hayek.core.errors import HayekError
 from hayek.core.plugin import Plugin
+from hayek.core.recognising import Recogniser
 from hayek.core.simulation import Simulation
 from hayek.core.state import Cells
 from hayek.core.syntax import Parser, grammar_text
@@ -72,6 +73,10 @@ class Notation[Program](Plugin, ABC):
     def simplify(self, program: Program) -> Program:
         """A plainer program with the same actions and bids."""
         return program
+
+    def recogniser(self, text: str) -> Recogniser:
+        """What an editor asks about a program's text, finished or not."""
+        return self._parser
 
     @cached_property
     def _parser(self) -> Parser:

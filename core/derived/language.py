@@ -137,13 +137,15 @@ class DerivedLanguage(Language[bytes]):
         return self._read(text)
 
     def _read_anew(self, text: str) -> bytes:
-        if CREATORS_BEGIN.match(text):
-            return self._creator_reader(text, partial(vet_variables, self)).code
-        return self._reader(text, self._vet).code
+        return self.recogniser(text)(text, self._vet).code
+
+    def recogniser(self, text: str) -> Reader:
+        return self._creator_reader if CREATORS_BEGIN.match(text) else self._reader
 
     def _vet(self, tree: Node) -> None:
         vet_variables(self, tree)
-        self.vet(tree)
+        if tree.kind is self.start:
+            self.vet(tree)
 
     def format(self, program: bytes) -> str:
         return self._printer(self.tree(program))

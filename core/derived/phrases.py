@@ -1,13 +1,12 @@
 """What each of Lark's rules builds. It settles types from the leaves up, and notes each that is wrong."""
 
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import cache
 from typing import Any, NamedTuple
 
 from hayek.core.derived.lexing import Lexicon, Token
 from hayek.core.derived.syntax import CHILD, CONSTANT, MAX_DEPTH, Kind, Node, Rule
-from hayek.core.errors import HayekError, unknown
+from hayek.core.errors import HayekError, indefinite, nearest, unknown
 
 
 class Refusal(HayekError):
@@ -105,15 +104,15 @@ class Phrases:
         names, constant = self._lexicon.names, kind.rule(CONSTANT) if phrase.text else None
         words = [rule.keyword for rule in kind.rules if rule.keyword != CHILD]
         words += [names[rule.name][0] for rule in kind.rules if rule.name in names]
-        if not phrase.nodes and get_close_matches(phrase.text[:100].lower(), words, n=1):
+        if not phrase.nodes and nearest(phrase.text, words):
             return unknown("word", phrase.text, words)
         try:
             if constant and (constant.values or not phrase.nodes):
                 self._lexicon.read(constant, phrase.text)
         except HayekError as error:
             return str(error)
-        found = f", but this is {_a(next(iter(phrase.nodes)).label)}" if phrase.nodes else ""
-        return f"expected {_a(kind.label)} here{found}"
+        found = f", but this is {indefinite(next(iter(phrase.nodes)).label)}" if phrase.nodes else ""
+        return f"expected {indefinite(kind.label)} here{found}"
 
 
 def _kinds(rule: Rule, children: list[Phrase]) -> list[Kind]:
@@ -128,7 +127,3 @@ def _misfits(rule: Rule, children: list[Phrase]) -> list[bool]:
     """A child with a mistake of its own fits anywhere."""
     pairs = zip(_kinds(rule, children), children, strict=True)
     return [child.nodes is not None and kind not in child.nodes for kind, child in pairs]
-
-
-def _a(name: str) -> str:
-    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"

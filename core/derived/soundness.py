@@ -61,7 +61,7 @@ def _require_an_end(language: DerivedLanguage, source: Source) -> None:
 def vet_variables(language: DerivedLanguage, tree: Node) -> None:
     for scope in _scopes(tree, language.scope) if language.syntax.variables else ():
         first: dict[tuple[str, float], Node] = {}
-        for node in scope.walk():
+        for node in scope.values():
             if node.name not in language.syntax.variables:
                 continue
             earlier = first.setdefault((node.name, node.value), node)

@@ -1,6 +1,6 @@
 """A grammar as one world fills it in, and programs as trees of its rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, partial
 from itertools import chain
 from struct import Struct
@@ -141,7 +141,7 @@ class Syntax:
 class Node:
     """A subtree, for Python to read and build. It is a value, and `code` is its bytes."""
 
-    __slots__ = ("_children", "code", "offset", "rule")
+    __slots__ = ("_children", "_values", "code", "offset", "rule")
     __match_args__ = ("name", "children")
 
     def __init__(
@@ -149,6 +149,7 @@ class Node:
     ) -> None:
         self.rule, self.code, self._children = rule, code, children
         self.offset = offset  # in the text that it was read from
+        self._values: dict[bytes, Node] | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and self.code == other.code
@@ -202,6 +203,18 @@ class Node:
         while waiting:
             yield (node := waiting.pop())
             waiting += reversed(node.children)
+
+    def values(self) -> Collection[Node]:
+        """The first of each different node in it that holds a value. Quicker than `walk` on shared parts."""
+        return self._by_code().values()
+
+    def _by_code(self) -> dict[bytes, Node]:
+        if self._values is None:
+            self._values = {self.code: self} if self.rule.holds_value else {}
+            for child in self.children:
+                for code, node in child._by_code().items():
+                    self._values.setdefault(code, node)
+        return self._values
 
     def places(self, put: Put = lambda new: new) -> Iterator[tuple[Node, Put]]:
         """Every node in it, each with a function that gives the whole tree with another node in its place."""

@@ -54,9 +54,10 @@ class Productions(RuleLanguage):
         super().vet(tree)
         for condition, moves in (rule.children for rule in items(tree)):
             telling = [test for test in items(condition) if _says_something(test)]
-            bound = {term for test in telling for term in test.walk() if term.name == "VARIABLE"}
-            for term in condition.walk():
-                self._vet_term(term, None, bound | {term})
+            bound = {term for test in telling for term in test.values() if term.name == "VARIABLE"}
+            for term in condition.values():
+                if term.name == CONSTANT:
+                    self._vet_term(term, None, bound)
             for move in items(moves):
                 for slot, term in zip(move.rule.slots, move.children, strict=True):
                     self._vet_term(term, slot.usual, bound)

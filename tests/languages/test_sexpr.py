@@ -58,7 +58,7 @@ def test_r_takes_either_branch_and_mutates_into_one():
         ("(act (grab)) (bid 1)", [(1, 7, "grab takes 1 argument, not 0")]),
         ("(act)\n(bid (done))", [(2, 6, "expected a number here, but this is an action")]),
         ("(act (grap 1) (drop 'a)) (bid 1)", [(1, 7, "did you mean 'grab'"), (1, 21, "this is a colour")]),
-        ("(act (grab 1)", [(1, 14, "ends too soon")]),
+        ("(act (grab 1)", [(1, 1, "never closed")]),
         ("(act) (bid 1e999)", [(1, 12, "too large")]),
         ("(act)", [(1, 6, "ends too soon")]),
     ],
