@@ -5,8 +5,8 @@ from benchmarks.worlds.beads import Beads
 from benchmarks.worlds.dictation import Dictation
 from benchmarks.worlds.ferry import Ferry
 from benchmarks.worlds.halving import Halving
-from benchmarks.worlds.hanoi import Hanoi
 from benchmarks.worlds.taxi import Taxi
+from hayek.worlds.hanoi import Hanoi
 
 #: The recipes and the race were tuned on these.
 DEVELOPMENT: tuple[type[hayek.World], ...] = (Taxi, Hanoi, Beads)

@@ -7,9 +7,14 @@ from samples import BUILT_IN, LANGUAGES, WORLDS, bench
 
 import hayek
 
+# Each pair costs a compile, and these worlds show a language nothing that the others do not.
+SMALL = {"ant": "production", "gymnasium": "post", "hanoi": "sexpr"}
+PAIRS = [
+    (language, world) for language in LANGUAGES for world in WORLDS if SMALL.get(world, language) == language
+]
 
-@pytest.mark.parametrize("world", WORLDS)
-@pytest.mark.parametrize("language", LANGUAGES)
+
+@pytest.mark.parametrize(("language", "world"), PAIRS)
 def test_the_pair_conforms_trains_and_reads_back(language, world):
     hayek.check_language(language, world).require()
     run = hayek.train(world, language, instances=1500 if world in ("blocks", "corridor") else 500)
