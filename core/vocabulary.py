@@ -9,6 +9,7 @@ from attrs import field, frozen
 from attrs.validators import max_len
 
 from hayek.core.errors import HayekError, unknown
+from hayek.core.relations import RelationalView
 from hayek.core.state import Cells
 
 MAX_ARGUMENTS = 3
@@ -136,6 +137,7 @@ class Vocabulary:
     text: TextView | None = None
     #: The moves that undo a move, as `str(move)` writes them: {"go left": ["go right"]}.
     inverses: Mapping[str, Sequence[str]] = field(factory=dict, eq=False)
+    relations: RelationalView | None = field(default=None, kw_only=True)
 
     @cached_property
     def words(self) -> tuple[Action | Sense, ...]:
@@ -171,6 +173,14 @@ class Vocabulary:
     def readings(self) -> tuple[Use, ...]:
         """Every sense with every usual argument: the world as a fixed observation."""
         return tuple(use for sense in self.senses for use in self._uses(sense))
+
+    def misfit(self, needs: Sequence[str]) -> str:
+        """Why a language with those `needs` cannot work here, as the rest of a sentence; or nothing."""
+        if missing := [need for need in needs if not getattr(self, need)]:
+            return f"needs a world with {' and '.join(missing)}"
+        if self.relations and self.relations.exclusive and "relations" not in needs:
+            return "cannot read relations, which are all that this world offers; try the relational language"
+        return ""
 
     def use(self, number: int, *arguments: int) -> Use:
         word = self.words[number]

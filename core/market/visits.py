@@ -1,5 +1,6 @@
 """`revisits`: the set of states that the current instance has been in."""
 
+from hayek.core.journal import JOURNALED, running_hash
 from hayek.core.kernels.primitives import kernel
 from hayek.core.market.books import Books
 from hayek.core.state import IDENTITY, RUNNING, SCENERY, STATUS, Cells
@@ -10,6 +11,8 @@ KEY_BITS = 40
 @kernel
 def digest(books: Books, state: Cells) -> int:
     """A hash that is never 0. It is a plain sum so that the loop vectorises."""
+    if state[IDENTITY] == JOURNALED:
+        return running_hash(state) + 1
     total = 0
     for cell in range(state[IDENTITY], state[SCENERY]):
         total += state[cell] * books.keys[cell]
