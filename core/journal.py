@@ -1,4 +1,4 @@
-"""Large states, which list the cells that they change, so that a bid costs no copy and no hashing of the rest.
+"""Large states, which list the cells that they change, so that a bid need not copy or hash the rest.
 
 An auction keeps three copies of a state. Each equals the state that the auction began with, except in the
 cells that its journal lists. Once a journal is full it says nothing, and everything is copied.

@@ -1,4 +1,4 @@
-"""The relational view: a state as objects, facts about them, and goals. docs/planning.md describes its use."""
+"""The relational view: a state as objects, facts about them, and goals. docs/planning.md has its use."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
