@@ -1,5 +1,7 @@
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 lazy from attrs import evolve
@@ -7,19 +9,23 @@ lazy from attrs import evolve
 import hayek
 from hayek.cli.output import print_table
 lazy from hayek.core.errors import printable
-lazy from hayek.lab.experiments.writing.tables import failures, main_tables
+lazy from hayek.lab.experiments.writing.tables import failures, main_tables, meaning
 
 CAUSES_SHOWN = 10
+
+
+def workers[F: Callable[..., Any]](command: F) -> F:
+    command = click.option(
+        "--wait", default=60.0, show_default=True, help="Seconds to wait for a cluster that has no workers."
+    )(command)
+    command = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")(command)
+    return click.option("--jobs", type=int, help="Processes to run at once. [default: one a core]")(command)
 
 
 @click.command("compare")
 @click.argument("experiment", type=click.Path())
 @click.option("--out", type=click.Path(), help="The experiment's folder: a new one, or one to go on with.")
-@click.option("--jobs", type=int, help="Processes to run at once. [default: one a core]")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option(
-    "--wait", default=60.0, show_default=True, help="Seconds to wait for a cluster that has no workers."
-)
+@workers
 @click.option("--dry-run", is_flag=True, help="List the runs and their cost, and run nothing.")
 def command(
     experiment: str, out: str | None, jobs: int | None, scheduler: str | None, wait: float, dry_run: bool
@@ -34,9 +40,9 @@ def command(
         return
     if out is None:
         raise click.UsageError("give --out DIR, or --dry-run")
-    found = hayek.compare(experiment, out, jobs=jobs, scheduler=scheduler, wait=wait, watch=_print_progress)
+    found = hayek.compare(experiment, out, jobs=jobs, scheduler=scheduler, wait=wait, watch=print_progress)
 
-    click.echo(f"{printable(found.spec.title)}: {found.method}")
+    click.echo(f"{printable(found.spec.title)}: {found.method}\n{printable(meaning(found))}")
     for table in main_tables(found):
         click.echo(f"\n{table.title}")
         print_table(table.columns, table.rows, left=table.columns[: table.names])
@@ -49,7 +55,7 @@ def command(
     sys.exit(bool(found.failed))
 
 
-def _print_progress(done: int, runs: int) -> None:
+def print_progress(done: int, runs: int) -> None:
     if sys.stderr.isatty():
         click.echo(f"\r{done} of {runs} runs", err=True, nl=done == runs)
     elif done == runs or done % max(1, runs // 20) == 0:
@@ -60,12 +66,19 @@ def _print_plan(experiment: str, out: str | None) -> None:
     plan = hayek.plan(experiment, out)
     design, rows = plan.design, []
     for cell in design.cells:
-        seeds = [str(seed) for seed, job in cell.jobs.items() if job.key not in plan.done]
+        seeds = [
+            str(seed) for seed, job in cell.jobs.items() if cell.awaits_tuning or job.key not in plan.done
+        ]
         rows.append([cell.world, cell.arm, len(cell.jobs) - len(seeds), " ".join(seeds)])
     print_table(["world", "arm", "done", "seeds to run"], rows, left=["world", "arm", "seeds to run"])
-    total = evolve(design.budget, amount=design.budget.amount * plan.missing)
-    click.echo(
-        "\n".join(
-            [*plan.reasons(), f"{plan.missing} runs of {design.budget}: {total} in all", *design.cautions()]
-        )
-    )
+    lines = [*plan.reasons(), _cost(plan.trainings, design.budget)]
+    if tests := plan.missing - plan.trainings:
+        lines.append(f"{tests} runs that only evaluate")
+    if design.allowance and plan.searches:
+        tuning = _cost(len(plan.searches) * design.allowance.runs, design.allowance.budget)
+        lines.append(f"First, to tune {len(plan.searches)} arms, up to {tuning}")
+    click.echo("\n".join([*lines, *design.cautions()]))
+
+
+def _cost(runs: int, budget: Any) -> str:
+    return f"{runs} runs of {budget}: {evolve(budget, amount=budget.amount * runs)} in all"

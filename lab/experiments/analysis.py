@@ -12,6 +12,7 @@ from hayek.lab.experiments import statistics
 from hayek.lab.experiments.design import Cell, Design
 from hayek.lab.experiments.job import MARKS, Outcome
 from hayek.lab.experiments.statistics import ALPHA, Estimate
+from hayek.lab.experiments.tuning.search import seeds_named
 
 TOO_FEW, NO_DIFFERENCE = "too few seeds to tell", "no difference shown"
 NO_VERDICT, SAME_RUNS = "no verdict: runs failed", "no verdict: the same runs"
@@ -64,8 +65,12 @@ class Comparison:
         outcomes: Mapping[str, Outcome],
         populations: Mapping[str, str] | None = None,
         reasons: Sequence[str] = (),
+        untuned: Mapping[str, str] | None = None,
     ) -> None:
-        """`outcomes` and the files of `populations` go by key. `reasons` say why runs were done again."""
+        """`outcomes` and the files of `populations` go by key. `reasons` say why runs were done again.
+
+        `untuned` says, by its key, why a search has no result.
+        """
         self.design, self.spec, self.populations, self.reasons = (
             design,
             design.spec,
@@ -74,10 +79,14 @@ class Comparison:
         )
         self.runs = []
         for cell in design.cells:
-            own = {seed: self._usable(outcomes[job.key]) for seed, job in cell.jobs.items()}
+            if cell.search and untuned and cell.search.key in untuned:
+                own = dict.fromkeys(cell.jobs, Outcome(f"tuning failed: {untuned[cell.search.key]}"))
+            else:
+                own = {seed: self._usable(outcomes[job.key]) for seed, job in cell.jobs.items()}
             scores = (outcome.score(self.spec.metric) for outcome in own.values())
             self.runs.append(Runs(cell, own, [score for score in scores if score is not None]))
         self.worlds = {world: list(own) for world, own in groupby(self.runs, lambda runs: runs.cell.world)}
+        self._parents = {cell.arm: cell.parent for cell in design.cells if cell.control}
         self.seeds = len(design.cells[0].jobs)
         self.failed = sum(runs.failed for runs in self.runs)
 
@@ -96,7 +105,7 @@ class Comparison:
         enough, verdicts = self.seeds >= statistics.seeds_needed(len(pairs)), []
         for (one, other), p in zip(pairs, values, strict=True):
             names = one.cell.world, one.cell.arm, other.cell.arm
-            if (failed := one.failed or other.failed) or one.cell.jobs == other.cell.jobs:
+            if (failed := one.failed or other.failed) or one.cell.job.key == other.cell.job.key:
                 verdicts.append(Verdict(*names, None, None, None, NO_VERDICT if failed else SAME_RUNS))
                 continue
             chance = statistics.improvement([one.scores], [other.scores])
@@ -148,7 +157,13 @@ class Comparison:
 
     @property
     def method(self) -> str:
-        return f"{self.seeds} seeds an arm, each with {self.design.budget}. {self.design.rules}"
+        return f"{self.effort} {self.design.rules}"
+
+    @property
+    def effort(self) -> str:
+        design, seeds = self.design, f"{self.seeds} seed{'s' * (self.seeds > 1)}"
+        named = seeds_named(design.cells[0].jobs).partition(" ")[2]
+        return f"{seeds} an arm ({named}), each with {design.budget}. {design.tuning}"
 
     def cautions(self) -> Iterator[str]:
         if self.failed:
@@ -158,6 +173,14 @@ class Comparison:
             )
         if self.seeds < (needed := statistics.seeds_needed(len(self.verdicts))):
             yield f"There are too few seeds to tell any arms apart: that takes at least {needed}."
+        for cell in self.design.cells:
+            if (
+                cell.record
+                and not cell.job.test
+                and (errors := [t.error for t in cell.record.trials if t.error])
+            ):
+                arm = self.design.name(cell.world, cell.arm)
+                yield f"In tuning {arm}, {len(errors)} of the trials failed. The first: {errors[0]}"
         yield from self.design.cautions()
         if mixed := [name for name, versions in self.versions.items() if len(versions) > 1]:
             yield f"The runs were made with more than one version of {', '.join(mixed)}."
@@ -167,5 +190,8 @@ class Comparison:
             return outcome
         return Outcome(f"its {self.spec.metric} is not a finite number")
 
-    def _asked(self, *arms: str) -> bool:
-        return self.spec.baseline is None or self.spec.baseline in arms
+    def _asked(self, one: str, other: str) -> bool:
+        """A control is tested against its own arm alone, which stands before it."""
+        if one in self._parents or other in self._parents:
+            return self._parents.get(other) == one
+        return self.spec.baseline in (None, one, other)

@@ -26,6 +26,8 @@ def run_on_cluster(
     jobs: Iterable[Job], wanted: Callable[[Job], bool], scheduler: Any, wait: float
 ) -> Generator[tuple[Job, Finding]]:
     """`scheduler` is an address, or a cluster object."""
+    if not (own := list(jobs)):
+        return
     if not find_spec("distributed"):
         raise HayekError("--scheduler needs Dask: pip install 'hayek[cluster]'")
     try:
@@ -33,7 +35,7 @@ def run_on_cluster(
     except (OSError, ValueError) as error:
         raise HayekError(f"cannot reach the scheduler {scheduler}: {error}") from None
     with client, ExitStack() as stack:
-        own, finished = list(jobs), SimpleQueue[tuple[Any, Finding]]()
+        finished = SimpleQueue[tuple[Any, Finding]]()
         # As bytes, so that the scheduler need not have the plugins that a job names.
         packed = list(map(cloudpickle.dumps, own))
         futures = dict(zip(client.map(perform_packed, packed, pure=False), own, strict=True))

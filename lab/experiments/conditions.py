@@ -11,7 +11,7 @@ from hayek.core.errors import printable
 from hayek.core.plugin import Plugin
 from hayek.lab.experiments.scripts import Script, is_loose
 from hayek.lab.experiments.sources import Reader, digest, digests
-from hayek.lab.settings import Settings
+from hayek.lab.settings import Section, Settings
 
 PERFORMER = "hayek.lab.experiments.job"
 LONGEST_VALUE = 200
@@ -54,6 +54,16 @@ class Conditions:
     sizes: list[int]
     count: int
     code: dict[str, str]
+    validation_sizes: list[int] = attrs.Factory(list)
+    #: A digest of the population that training begins with, if any.
+    start: str = ""
+    #: How the result is tested, if not as it is on held-out instances.
+    test: str = ""
+
+    @property
+    def training(self) -> Conditions:
+        """Without what matters only once training is over."""
+        return attrs.evolve(self, sizes=[], count=0, test="")
 
     @property
     def key(self) -> str:
@@ -65,14 +75,16 @@ class Conditions:
 
     def changes_since(self, earlier: Conditions, defaults: dict[str, Any]) -> Iterator[str]:
         """Why a run under `earlier` cannot stand for one under these. A new setting at its default can."""
-        for name in "plugins", "budget", "sizes", "count":
+        for name in "plugins", "budget", "sizes", "count", "validation_sizes":
             if (old := getattr(earlier, name)) != (new := getattr(self, name)):
-                yield f"{name} changed from {_shown(old)} to {_shown(new)}"
+                yield f"{name} changed from {shown(old)} to {shown(new)}"
+        if earlier.start != self.start:
+            yield "the population to start from changed"
         if earlier.plugins != self.plugins:
             return
         for name, new in self.settings.items():
             if (old := earlier.settings.get(name, defaults[name])) != new:
-                yield f"{name} changed from {_shown(old)} to {_shown(new)}"
+                yield f"{name} changed from {shown(old)} to {shown(new)}"
         if gone := [name for name in earlier.settings if name not in self.settings]:
             yield f"there is no longer a setting {listed(gone)}"
         if edited := differing(earlier.code, self.code):
@@ -81,10 +93,14 @@ class Conditions:
 
 def recorded(settings: Settings, defaults: bool = False) -> dict[str, Any]:
     return {
-        ".".join([*section, field.name]): _short(field.default if defaults else getattr(options, field.name))
+        full_name(section, field.name): short(field.default if defaults else getattr(options, field.name))
         for section, options in settings.sections.items()
         for field in attrs.fields(type(options))
     }
+
+
+def full_name(section: Section, name: str) -> str:
+    return ".".join([*section, name])
 
 
 def differing(one: dict[str, str], other: dict[str, str]) -> list[str]:
@@ -98,7 +114,7 @@ def listed(names: list[str]) -> str:
     return ", ".join(names[:MOST_NAMED]) + more
 
 
-def _short(value: object) -> object:
+def short(value: object) -> object:
     """A setting may hold a whole deck of puzzles."""
     if isinstance(value, int | float | None):
         return value
@@ -106,7 +122,7 @@ def _short(value: object) -> object:
     return text if len(text) <= LONGEST_VALUE else f"{text[:30]}... ({digest(text)})"
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else printable(str(value)) or '""'

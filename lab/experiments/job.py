@@ -4,6 +4,7 @@ import math
 import pickle
 import platform
 import re
+from collections.abc import Callable, Generator, Iterable
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -15,13 +16,14 @@ import attrs
 
 from hayek.core.deadline import deadline
 from hayek.core.errors import HayekError, printable
-from hayek.lab.evaluation import evaluate
+from hayek.lab.evaluation import HELD_OUT, deal, play
 from hayek.lab.experiments.conditions import Code, Conditions, code_of, differing, listed, recorded
+from hayek.lab.experiments.search_alone import with_random_plans
 from hayek.lab.experiments.sources import digest
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_population
-from hayek.lab.settings import Settings
+from hayek.lab.settings import TRAINING, Settings
 from hayek.lab.training.attempt import Attempt, History
 from hayek.lab.training.budget import GRACE, Budget
 from hayek.lab.training.recipes import Recipes
@@ -31,13 +33,15 @@ SCORE = "score"  # the world's first measure, whatever its name
 MARKS = 40  # on a learning curve
 LOST = "lost: "  # begins an error that is no fault of the run
 LONGEST_ERROR = 500
+#: Other tests than the usual one: on instances of the kind that training deals; and with random plans.
+TUNING, SEARCH_ALONE = "tuning", "search alone"
 
 
 @attrs.frozen
 class Outcome:
     #: Why it failed, or nothing.
     error: str = ""
-    #: By size, the mean of each measure on the held-out instances; and the learner's own scores.
+    #: By size, the mean of each measure on the tested instances; and the learner's own scores.
     measures: dict[str, dict[str, float]] = attrs.Factory(dict)
     #: The best validation score so far, at each of `MARKS` equal parts of the budget.
     curve: list[float] = attrs.Factory(list)
@@ -47,6 +51,8 @@ class Outcome:
     actions: int = 0
     cpu_seconds: float = 0.0
     versions: dict[str, str] = attrs.Factory(dict)
+    #: The learner's own scores, which training gives.
+    own: dict[str, float] = attrs.Factory(dict)
 
     def score(self, metric: str) -> float | None:
         """A failed run has none."""
@@ -62,6 +68,9 @@ class Outcome:
         return self.error.startswith(LOST)
 
 
+Finding = tuple[Outcome, str]  # and the population that was tested, as text
+
+
 @attrs.frozen(slots=False)
 class Job:
     settings: Settings
@@ -69,7 +78,20 @@ class Job:
     sizes: tuple[int, ...]
     count: int
     code: Code
-    recipes: Recipes = attrs.Factory(Recipes)
+    recipes: Recipes
+    validation_sizes: tuple[int, ...]
+    #: The population that training begins with, as text.
+    start: str = ""
+    test: str = ""
+    #: What the same training found in another run. Given that, this one only tests.
+    trained: Finding | None = attrs.field(default=None, eq=False)
+
+    def under(self, settings: Settings, seeds: Iterable[int]) -> dict[int, Job]:
+        recipes = Recipes.of(settings)
+        return {
+            seed: attrs.evolve(self, settings=settings.changing(TRAINING, {"seed": seed}), recipes=recipes)
+            for seed in seeds
+        }
 
     @property
     def conditions(self) -> Conditions:
@@ -77,7 +99,8 @@ class Job:
         code = self.code.imported | self.code.loose
         for name in self.recipes.values:
             code[f"the recipe {name}"] = digest(repr(recorded(self.recipes.applied(name, self.settings))))
-        return Conditions(plugins, recorded(self.settings), str(self.budget), [*self.sizes], self.count, code)
+        usual = plugins, recorded(self.settings), str(self.budget), [*self.sizes], self.count, code
+        return Conditions(*usual, [*self.validation_sizes], self.start and digest(self.start), self.test)
 
     @cached_property
     def key(self) -> str:
@@ -85,8 +108,8 @@ class Job:
         return self.conditions.key
 
 
-Finding = tuple[Outcome, str]  # and the best population, as text
-
+#: Performs the jobs that are still wanted when their turn comes, and yields each as it ends.
+Runner = Callable[[Iterable[Job], Callable[[Job], bool]], Generator[tuple[Job, Finding]]]
 
 #: A process keeps the code that it first loaded, whatever the files say later.
 _first_read = cache(Path.read_bytes)
@@ -122,10 +145,28 @@ def _require_same_code(job: Job) -> None:
 
 
 def perform(job: Job) -> Finding:
-    start = Snapshot.empty(job.settings)
+    empty = Snapshot.empty(job.settings)
+    outcome, text = job.trained or _train(job, empty)
+    best = read_population(text, like=empty)
+    if job.test == SEARCH_ALONE:
+        best = with_random_plans(best)
+        outcome, text = attrs.evolve(outcome, curve=[]), write_population(best)
+    world, purpose = best.setup.world, TUNING if job.test == TUNING else HELD_OUT
+    results = (play(best, size, deal(world, size, job.count, 0, purpose), False) for size in job.sizes)
+    programs = " ".join(best.setup.language(agent.language).format(agent.program) for agent in best.agents)
+    return attrs.evolve(
+        outcome,
+        measures={str(own.size): {SCORE: own.score, **own.measures, **outcome.own} for own in results},
+        agents=len(best.agents),
+        words=len(re.findall(r"[^\s(),]+", programs)),
+    ), text
+
+
+def _train(job: Job, empty: Snapshot) -> Finding:
+    start = read_population(job.start, like=empty) if job.start else empty
     job.settings.learner.prepare(start.setup)
     history = History.opening(0, write_population(start), job.recipes)
-    attempt, began, curve = Attempt(start, history, job.sizes), thread_time(), []
+    attempt, began, curve = Attempt(start, history, job.validation_sizes), thread_time(), []
     last = began + job.budget.amount + GRACE if job.budget.measure == "cpu_seconds" else math.inf
     for mark in range(1, MARKS + 1):
         with deadline(lambda: thread_time() > last):
@@ -133,21 +174,13 @@ def perform(job: Job) -> Finding:
         if mark == MARKS:
             attempt.conclude()
         curve.append(history.score.mean if history.score else 0.0)
-    cpu_seconds = thread_time() - began
-
-    best = read_population(history.best, like=start)
-    results = evaluate(best, job.sizes, job.count).sizes
-    programs = " ".join(best.setup.language(agent.language).format(agent.program) for agent in best.agents)
-    own = {name: history.metrics[-1][name] for name in job.settings.learner.scores}
     return Outcome(
-        measures={str(result.size): {SCORE: result.score, **result.measures, **own} for result in results},
         curve=curve,
-        agents=len(best.agents),
-        words=len(re.findall(r"[^\s(),]+", programs)),
         instances=history.instances,
         actions=history.actions,
-        cpu_seconds=cpu_seconds,
+        cpu_seconds=thread_time() - began,
         versions=_versions(frozenset(job.settings.plugins.values())),
+        own={name: history.metrics[-1][name] for name in job.settings.learner.scores},
     ), history.best
 
 

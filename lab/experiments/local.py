@@ -2,13 +2,13 @@
 
 import pickle
 import signal
-from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
-from hayek.lab.experiments.job import Finding, Job, Outcome, perform_packed
+from hayek.lab.experiments.job import Finding, Job, Outcome, Runner, perform_packed
 from hayek.lab.workers import LOST, Line, worker
 
 TRIES = 2
@@ -20,33 +20,44 @@ class Turn(NamedTuple):
     tries: int
 
 
-def run_locally(
-    jobs: Iterable[Job], wanted: Callable[[Job], bool], processes: int
-) -> Generator[tuple[Job, Finding]]:
-    waiting = deque(Turn(job, 1) for job in jobs)
-    busy: dict[Any, Turn] = {}
-    idle: list[Line] = []
+@contextmanager
+def local_runner(processes: int) -> Iterator[Runner]:
+    """The processes last from one call to the next, since each takes seconds to load its kernels."""
     with ExitStack() as stack:
-        while waiting or busy:
-            while waiting and len(busy) < processes:
-                if wanted((turn := waiting.popleft()).job):
-                    line = idle.pop() if idle else stack.enter_context(worker(_serve))
-                    busy[line] = turn
-                    with suppress(*LOST):  # it shows below
-                        line.send(pickle.dumps(turn.job))
-            answering: list[Any] = wait(list(busy)) if busy else []
-            for ready in answering:
-                job, tries = busy.pop(ready)
-                try:
-                    finding = ready.recv()
-                except LOST:
-                    if tries < TRIES:
-                        waiting.appendleft(Turn(job, tries + 1))
-                        continue
-                    finding = Outcome(DIED), ""
-                else:
-                    idle.append(ready)
-                yield job, finding
+        yield partial(_run, processes, [], lambda: stack.enter_context(worker(_serve)))
+
+
+def _run(
+    processes: int,
+    idle: list[Line],
+    hire: Callable[[], Line],
+    jobs: Iterable[Job],
+    wanted: Callable[[Job], bool],
+) -> Generator[tuple[Job, Finding]]:
+    fresh, again = (Turn(job, 1) for job in jobs), list[Turn]()
+    busy: dict[Any, Turn] = {}
+    while True:
+        while len(busy) < processes and (turn := again.pop() if again else next(fresh, None)):
+            if wanted(turn.job):
+                line = idle.pop() if idle else hire()
+                busy[line] = turn
+                with suppress(*LOST):  # it shows below
+                    line.send(pickle.dumps(turn.job))
+        if not busy:
+            return
+        answering: list[Any] = wait(list(busy))
+        for ready in answering:
+            job, tries = busy.pop(ready)
+            try:
+                finding = ready.recv()
+            except LOST:
+                if tries < TRIES:
+                    again.append(Turn(job, tries + 1))
+                    continue
+                finding = Outcome(DIED), ""
+            else:
+                idle.append(ready)
+            yield job, finding
 
 
 def _serve(line: Line) -> None:

@@ -1,6 +1,8 @@
-"""An experiment's file, read and checked for shape. `design` gives it its meaning."""
+"""An experiment's file, read and checked for shape. `reading` gives it its meaning."""
 
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import UnionType
 from typing import Any, get_args, get_origin
 
@@ -11,6 +13,7 @@ from hayek.core.errors import HayekError, quoted, unknown
 
 Table = dict[str, Any]
 WANTED = {str: "text in quotes", int: "a whole number", float: "a number", list: "a list", dict: "a table"}
+WANTED |= {bool: "true or false"}
 
 
 @frozen
@@ -25,6 +28,7 @@ class WorldSpec:
     #: The plugin, if the table's own name is a label.
     world: str | None = None
     sizes: list[int] = Factory(list)
+    validation_sizes: list[int] = Factory(list)
     count: int | None = None
     settings: Table = Factory(dict)
 
@@ -33,11 +37,26 @@ class WorldSpec:
 class ArmSpec:
     name: str
     language: str | list[str] = Factory(list)
-    learner: str = "economy"
+    learner: str | None = None
     preset: str | None = None
+    start: str | None = None
+    tune: bool = True
+    #: None leaves it to the experiment's.
+    controls: list[str] | None = None
     worlds: list[str] = Factory(list)
     settings: Table = Factory(dict)
     grid: Table = Factory(dict)
+
+
+@frozen
+class TuningSpec:
+    trials: int = 20
+    seeds: int = 2
+    final_seeds: int = 3
+    first_seed: int = 1_000_001  # far from any that a report would use
+    count: int = 50
+    budget: Table | None = None
+    only: list[str] = Factory(list)
 
 
 @frozen
@@ -54,6 +73,8 @@ class Spec:
     baseline: str | None = None
     count: int = 100
     settings: Table = Factory(dict)
+    controls: list[str] = Factory(list)
+    tuning: Table | None = None
 
 
 def read_spec(text: str) -> Spec:
@@ -61,6 +82,14 @@ def read_spec(text: str) -> Spec:
         return shaped(Spec, tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise HayekError(str(error)) from None
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    try:
+        yield
+    except HayekError as error:
+        raise HayekError(f"{place}: {error}") from None
 
 
 def shaped[T](kind: type[T], table: object) -> T:

@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import attrs
@@ -14,6 +14,8 @@ from hayek.core.errors import HayekError
 from hayek.core.files import read_text, write_text
 from hayek.lab.experiments.conditions import Conditions
 from hayek.lab.experiments.job import Outcome
+from hayek.lab.experiments.sources import digest
+from hayek.lab.experiments.tuning.search import Record
 from hayek.lab.experiments.writing.rows import as_csv
 
 FORMAT = 2
@@ -29,6 +31,8 @@ class StoredRun:
     conditions: Conditions | None = None
     world: str = ""
     arm: str = ""
+    #: A digest of its population's file.
+    population: str = ""
 
 
 def population_file(name: str) -> str:
@@ -38,6 +42,7 @@ def population_file(name: str) -> str:
 class Store:
     def __init__(self, path: Path) -> None:
         self.path, self._runs = path, path / "runs"
+        self._searches, self._trials = path / "tuning", path / "tuning/runs"
         if path.exists() and not (path / MARK).exists() and (not path.is_dir() or any(path.iterdir())):
             raise HayekError(f"{path} already exists and holds no experiment; choose a new or empty folder")
 
@@ -55,12 +60,35 @@ class Store:
 
     def runs(self) -> dict[str, StoredRun]:
         """The finished ones by name, newest first. Format 1 also filed those that failed."""
-        paths = sorted(self._runs.glob("[0-9a-f]" * 16 + ".json"), key=lambda p: (-p.stat().st_mtime, p))
-        return {path.stem: run for path in paths if not (run := _read(path)).outcome.error}
+        runs = {path.stem: _read(path, StoredRun) for path in _newest_first(self._runs)}
+        return {name: run for name, run in runs.items() if not run.outcome.error}
 
-    def write(self, name: str, run: StoredRun, population: str) -> None:
+    def write(self, name: str, run: StoredRun, population: str) -> StoredRun:
+        run = attrs.evolve(run, population=digest(population))
         write_text(self.path / population_file(name), population)
-        write_text(self._runs / f"{name}.json", json.dumps({"format": FORMAT, **unstructure(run)}) + "\n")
+        _write(self._runs / f"{name}.json", run)
+        return run
+
+    def population(self, name: str, run: StoredRun) -> str | None:
+        """None if its file is gone, or is not as the run left it."""
+        with suppress(OSError, HayekError):
+            if digest(text := read_text(self.path / population_file(name))) == run.population:
+                return text
+        return None
+
+    def searches(self) -> dict[str, Record]:
+        """The finished tunings by name, newest first."""
+        return {path.stem: _read(path, Record) for path in _newest_first(self._searches)}
+
+    def write_search(self, name: str, record: Record) -> None:
+        _write(self._searches / f"{name}.json", record)
+
+    def trial(self, key: str) -> Outcome | None:
+        path = self._trials / f"{key}.json"
+        return _read(path, Outcome) if path.exists() else None
+
+    def write_trial(self, key: str, outcome: Outcome) -> None:
+        _write(self._trials / f"{key}.json", outcome)
 
     def rows(self, sheet: str) -> list[dict[str, str]]:
         """Those of a sheet that name a run's file."""
@@ -83,13 +111,22 @@ class Store:
             write_text(self.path / EARLIER, as_csv([EARLIER_COLUMNS, *rows]))
 
 
-def _read(path: Path) -> StoredRun:
+def _newest_first(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[0-9a-f]" * 16 + ".json"), key=lambda path: (-path.stat().st_mtime, path))
+
+
+def _write(path: Path, value: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_text(path, json.dumps({"format": FORMAT, **unstructure(value)}) + "\n")
+
+
+def _read[T](path: Path, kind: type[T]) -> T:
     try:
         document = json.loads(read_text(path))
         if document["format"] not in range(1, FORMAT + 1):
             raise HayekError(
                 f"{path}: this version of hayek reads formats up to {FORMAT}, not {document['format']}"
             )
-        return structure(document, StoredRun)
+        return structure(document, kind)
     except ValueError, KeyError, TypeError, BaseValidationError:
         raise HayekError(f"{path} is damaged; delete it, and that run is done again") from None

@@ -20,6 +20,7 @@ from experiments import (
     results,
     rows,
     unlucky,
+    without_workers,
 )
 from shell import cli, refusal, start, wait_for
 
@@ -64,7 +65,8 @@ def test_a_failed_run_is_reported_and_has_no_score(stranger):
     assert hayek.plan("experiment.toml", "out").missing == 2
 
 
-def test_an_arm_whose_runs_fail_alike_is_stopped_and_the_cause_is_said_once(stranger):
+def test_an_arm_whose_runs_fail_alike_is_stopped_and_the_cause_is_said_once(stranger, monkeypatch):
+    without_workers(monkeypatch, figures=True)
     text = HEAD.replace("seeds = 2", "seeds = 8") + ARMS + unlucky("always", "tries")
     printed = cli("compare", experiment(text), "--out", "out", "--jobs", 1, fails=True).output
     assert Path("tries").read_text().count("tried") == 3
@@ -111,11 +113,11 @@ def test_a_busy_worker_heeds_sigterm_and_dies_with_its_parent(stranger, tmp_path
 
 
 def test_by_default_it_takes_the_cores_that_it_may_use(monkeypatch):
-    def note(jobs, wanted, processes):
+    def note(processes):
         raise hayek.HayekError(f"{processes} processes")
 
     monkeypatch.setattr(os, "process_cpu_count", lambda: 7)
-    monkeypatch.setattr("hayek.lab.experiments.comparing.run_locally", note)
+    monkeypatch.setattr("hayek.lab.experiments.comparing.local_runner", note)
     assert "7 processes" in refusal("compare", experiment(), "--out", "out")
 
 
@@ -149,7 +151,8 @@ def test_a_worker_that_holds_older_code_is_refused(stranger, tmp_path):
     assert "the worker has other code in hayek_stranger.py" in failure.error
 
 
-def test_run_again_it_does_only_what_is_missing():
+def test_run_again_it_does_only_what_is_missing(monkeypatch):
+    without_workers(monkeypatch)
     hayek.compare(experiment(), "out", jobs=1)
     before = {path: path.stat().st_mtime_ns for path in Path("out/runs").iterdir()}
     wider = (
@@ -170,7 +173,8 @@ def test_run_again_it_does_only_what_is_missing():
     )
 
 
-def test_names_stay_text_in_every_format():
+def test_names_stay_text_in_every_format(monkeypatch):
+    without_workers(monkeypatch, figures=True)
     names = ["=1+1", "<script>a</script>", r"50% & $\x_1$ | [y](z)", "_hidden"]
     arms = "".join(f"[[arms]]\nname = '{name}'\nlearner = 'random'\n" for name in names)
     printed = cli("compare", experiment(HEAD + arms), "--out", "out", "--jobs", 1).stdout
@@ -191,7 +195,8 @@ def test_names_stay_text_in_every_format():
 @pytest.mark.parametrize(
     ("measure", "amount", "file"), [("actions", 20_000, "runs"), ("cpu_seconds", 0.2, "timings")]
 )
-def test_the_other_budgets(measure, amount, file):
+def test_the_other_budgets(monkeypatch, measure, amount, file):
+    without_workers(monkeypatch)
     text = (
         HEAD.replace("instances = 300", f"{measure} = {amount}")
         + '[[arms]]\nname = "a"\ngrid = { learner = ["economy", "gp"] }'

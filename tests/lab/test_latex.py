@@ -37,7 +37,8 @@ def test_any_names_and_any_number_of_rows_and_columns_compile_and_fit():
         Table("Tests", ["world", "A", "B", "verdict", "P(A beats B) [95%]", "p, Holm"], tests * 2, 4),
         Table(f"By size in {NAMES[2]}", ["arm", *sizes], [[name, *["0.500"] * 35] for name in NAMES], 1),
     ]
-    Path("tables.tex").write_text(written := latex(tables))
+    tables = [table._replace(label=f"t{at}", note=NAMES[0] * 30) for at, table in enumerate(tables)]
+    Path("tables.tex").write_text(written := latex(tables, NAMES[1], "10 seeds, each with 5% of a day."))
     Path("paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{tables}\end{document}"
     )
@@ -45,4 +46,8 @@ def test_any_names_and_any_number_of_rows_and_columns_compile_and_fit():
     log = Path("paper.log").read_text(errors="replace")
     assert not re.findall(r"(?:Overfull|Float too large|Missing character).*\n.*", log)
     assert written.count("0.500") == 35 * len(NAMES)
+    labels = re.findall(r"\\label\{(.*)\}", written)
+    assert len(set(labels)) == written.count(r"\caption") > 2
+    assert labels[0] == "tab:na-ve-ech-input-x-a:t0"
+    assert written.count(r"10 seeds, each with 5\% of a day.") == 2
     assert written.count("1.2e-05") == 2 * len(NAMES)

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from experiments import HEAD, experiment, rows, stored
+from experiments import HEAD, experiment, rows, stored, without_workers
 from samples import ROOT
 from shell import cli, fake_package, run
 
@@ -126,7 +126,8 @@ def test_the_reason_is_named(edit, name, old, new, reason):
     assert reasons() == ({reason} if reason else set())
 
 
-def test_a_run_is_reused_under_a_new_setting_only_at_its_default(edit):
+def test_a_run_is_reused_under_a_new_setting_only_at_its_default(edit, monkeypatch):
+    without_workers(monkeypatch)
     hayek.compare(experiment(GIFT), "out", jobs=1)
     before = stored("out")
     edit("gift/world.py", "    charm:", '    lean: int = hayek.setting(0, "New.")\n    charm:')
@@ -211,8 +212,9 @@ def test_a_class_in_a_script_is_followed_to_all_that_it_uses():
     assert reasons(SCRIPT, 5) == {"the code changed in factor.txt"}
 
 
-def test_the_folder_of_release_0_2_0_opens_whole():
+def test_the_folder_of_release_0_2_0_opens_whole(monkeypatch):
     """Nothing here rests on today's settings, languages or scores."""
+    without_workers(monkeypatch)
     fixtures = ROOT / "tests/fixtures/format-1"
     file, out = fixtures / "experiment.toml", shutil.copytree(fixtures / "experiment", "out")
     before, listed = (

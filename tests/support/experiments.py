@@ -2,20 +2,25 @@
 
 import csv
 import json
+import pickle
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 from shell import fake_package, wait_for
 lazy from distributed import Client, LocalCluster
 
-HEAD = 'seeds = 2\nrules = "own"\ncount = 10\n[budget]\ninstances = 300\n[worlds.blocks]\nsizes = [1, 2]\n'
+from hayek.lab.experiments.job import perform_packed
+
+HEAD = 'seeds = 2\nrules = "own"\ncount = 10\n[budget]\ninstances = 300\n[worlds.blocks]\n'
+HEAD += "validation_sizes = [2, 1]\nsizes = [1, 2]\n"
 ARMS = '[[arms]]\nname = "economy"\n[[arms]]\nname = "chance"\nlearner = "random"\n'
 SAME_BYTES = (
     "runs.csv",
     "scores.csv",
     "curves.csv",
+    "differences.csv",
     "tables.md",
     "tables.tex",
     "figures/1-blocks-curves.svg",
@@ -69,6 +74,21 @@ def hayek_learners():
 def experiment(text=HEAD + ARMS, name="experiment.toml"):
     Path(name).write_text(text)
     return name
+
+
+def without_workers(monkeypatch, figures=False):
+    """Spares a test the seconds that a process and the figures take. Returns the jobs, as they are run."""
+
+    def run(jobs, wanted):
+        for job in filter(wanted, jobs):
+            performed.append(job)
+            yield job, perform_packed(pickle.dumps(job))
+
+    performed = []
+    monkeypatch.setattr("hayek.lab.experiments.comparing.local_runner", lambda _: nullcontext(run))
+    if not figures:
+        monkeypatch.setattr("hayek.lab.experiments.writing.files.figures", lambda *_: ())
+    return performed
 
 
 def install_stranger(folder):

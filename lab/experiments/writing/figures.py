@@ -73,18 +73,20 @@ def _scores(own: list[Runs], metric: str) -> Figure:
 def _bands(own: list[Runs], places: Any, samples: Sequence[Any], across: str, up: str) -> tuple[Figure, Axes]:
     abreast = 2 if _widest(own) <= SHORT_LABEL else 1
     figure, axes = new_figure(across, (6, 3 + 0.2 * len(own) / abreast))
-    lines = []
-    for columns, style in zip(samples, STYLES, strict=False):
+    lines = {}
+    for runs, columns, style in zip(own, samples, STYLES, strict=False):
+        if not len(columns):  # a control that trains nothing has no curve
+            continue
         estimates = [statistics.iqm([column]) for column in columns]
         low, high = zip(*(interval or (value, value) for value, interval in estimates), strict=True)
         axes.fill_between(places, low, high, color=style["color"], alpha=0.15, linewidth=0)
-        lines += axes.plot(
+        (lines[runs.cell.arm],) = axes.plot(
             places, [value for value, _ in estimates], color=style["color"], linestyle=style["linestyle"]
         )
     axes.set_ylabel(up)
     figure.legend(
-        lines,
-        [f" {_label(runs)}" for runs in own],
+        list(lines.values()),
+        [f" {_label(runs)}" for runs in own if runs.cell.arm in lines],
         loc="outside upper left",
         ncols=abreast,
         frameon=False,

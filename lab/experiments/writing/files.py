@@ -3,29 +3,42 @@
 import re
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 import matplotlib
 
 from hayek.core.files import write_text
 from hayek.lab.experiments.analysis import Comparison
-from hayek.lab.experiments.design import played_on
+from hayek.lab.experiments.naming import slug
+from hayek.lab.experiments.store import EARLIER
+from hayek.lab.experiments.tuning.preset import write_preset
 from hayek.lab.experiments.writing.figures import figures
 from hayek.lab.experiments.writing.latex import latex
-from hayek.lab.experiments.writing.markdown import markdown
+from hayek.lab.experiments.writing.markdown import escaped, markdown
 from hayek.lab.experiments.writing.sheets import sheets
-from hayek.lab.experiments.writing.tables import detail_tables, main_tables, sizes_of
+from hayek.lab.experiments.writing.tables import detail_tables, main_tables
 from hayek.lab.report.page import templates
 from hayek.lab.report.plots import as_svg
 
 OUR_FIGURE = re.compile(r"[0-9]+-[a-z0-9-]*-(scores|triangle|curves|sizes)\.(svg|pdf)")
+OUR_PRESET = re.compile(r"[0-9]+-[a-z0-9-]*\.toml")
+
+
+class Drawn(NamedTuple):
+    caption: str
+    svg: str
+    #: Within the folder, without its ending.
+    file: str
 
 
 def write_results(found: Comparison, folder: Path) -> None:
-    for name, text in sheets(found).items():
-        write_text(folder / name, text)
     tables = main_tables(found)
-    write_text(folder / "tables.md", "\n".join(map(markdown, tables)))
-    write_text(folder / "tables.tex", latex(tables))
+    files = {"tables.md": "\n".join([escaped(found.method) + "\n", *map(markdown, tables)])}
+    files |= {"tables.tex": latex(tables, found.spec.title, found.effort), **sheets(found)}
+    if "trials.csv" not in files:
+        (folder / "trials.csv").unlink(missing_ok=True)
+    for name, text in files.items():
+        write_text(folder / name, text)
     page = (
         templates()
         .get_template("experiment.html")
@@ -33,30 +46,45 @@ def write_results(found: Comparison, folder: Path) -> None:
             found=found,
             tables=tables,
             details=detail_tables(found),
-            figures=_write_figures(found, folder / "figures"),
-            played_on=played_on(found.design.cells).lower(),
-            held_out={
-                world: (sizes_of(own[0]), next(iter(own[0].cell.jobs.values())).count)
-                for world, own in found.worlds.items()
-            },
+            figures=_write_figures(found, folder),
+            files=[*files, *[EARLIER] * (folder / EARLIER).exists()],
+            presets=_write_presets(found, folder),
+            controls=dict.fromkeys(cell.control for cell in found.design.cells if cell.control),
+            starts=dict.fromkeys(n for cell in found.design.cells if cell.search for n in cell.search.starts),
+            validation={world: own[0].cell.job.validation_sizes for world, own in found.worlds.items()},
             scipy=version("scipy"),
         )
     )
     write_text(folder / "report.html", page)
 
 
-def _write_figures(found: Comparison, folder: Path) -> dict[str, dict[str, str]]:
-    """Returns each world's, as SVG by caption."""
+def _clear(folder: Path, ours: re.Pattern[str]) -> None:
     folder.mkdir(exist_ok=True)
     for stale in folder.iterdir():
-        if OUR_FIGURE.fullmatch(stale.name):
+        if ours.fullmatch(stale.name):
             stale.unlink()
-    drawn: dict[str, dict[str, str]] = {world: {} for world in found.worlds}
+
+
+def _write_presets(found: Comparison, folder: Path) -> dict[str, str]:
+    """Returns the tuned arms by file."""
+    cells = [cell for cell in found.design.cells if cell.record and not cell.job.test]
+    files = {f"presets/{at}-{slug(c.world)}-{slug(c.arm)}.toml": c for at, c in enumerate(cells, 1)}
+    if files or (folder / "presets").exists():
+        _clear(folder / "presets", OUR_PRESET)
+    for name, cell in files.items():
+        write_text(folder / name, write_preset(cell))
+    return {name: found.design.name(cell.world, cell.arm) for name, cell in files.items()}
+
+
+def _write_figures(found: Comparison, folder: Path) -> dict[str, list[Drawn]]:
+    """Returns each world's."""
+    _clear(folder / "figures", OUR_FIGURE)
+    drawn: dict[str, list[Drawn]] = {world: [] for world in found.worlds}
     with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):
         for number, world in enumerate(found.worlds, 1):
             for name, caption, figure in figures(found, world):
-                stem = f"{number}-{re.sub('[^a-z0-9]+', '-', world.lower())[:40]}-{name}"
-                drawn[world][caption] = as_svg(figure)
-                write_text(folder / f"{stem}.svg", drawn[world][caption])
-                figure.savefig(folder / f"{stem}.pdf", metadata={"CreationDate": None})
+                own = Drawn(caption, as_svg(figure), f"figures/{number}-{slug(world)}-{name}")
+                write_text(folder / f"{own.file}.svg", own.svg)
+                figure.savefig(folder / f"{own.file}.pdf", metadata={"CreationDate": None})
+                drawn[world].append(own)
     return drawn

@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import batched
+from itertools import batched, chain, count
 
+from hayek.lab.experiments.naming import slug
 from hayek.lab.experiments.writing.tables import Table
 from hayek.lab.experiments.writing.tex_text import characters, escaped, joined, width
 
@@ -13,7 +14,8 @@ LINE = 345
 GAP = 6  # between columns
 WIDEST_WORD = 48  # a wider name may be broken anywhere
 
-LINES_A_PAGE = 44
+LINES_A_PAGE = 45
+CAPTION_SCALE = 1.7  # its type is larger, both ways
 FLOATS_AT_ONCE = 15  # LaTeX can hold back only so many
 
 WORD = re.compile(r"\[[-0-9.]+, [-0-9.]+\]|\S+")  # an interval stays on one line
@@ -21,20 +23,25 @@ WORD = re.compile(r"\[[-0-9.]+, [-0-9.]+\]|\S+")  # an interval stays on one lin
 Rows = Sequence[Sequence[str]]
 
 
-def latex(tables: Sequence[Table]) -> str:
-    floats = [text for table in tables for text in _floats(table)]
+def latex(tables: Sequence[Table], name: str, effort: str) -> str:
+    """The experiment's `name` is in each label, so that a paper can hold two. `effort` ends each caption."""
+    floats = [text for table in tables for text in _floats(table, f"tab:{slug(name).strip('-')}", effort)]
     return "\\clearpage\n\n".join("\n".join(some) for some in batched(floats, FLOATS_AT_ONCE, strict=False))
 
 
-def _floats(table: Table) -> Iterator[str]:
+def _floats(table: Table, prefix: str, effort: str) -> Iterator[str]:
     """A table that is too wide or too long goes on in another, with its names and headings."""
-    title = table.title
+    caption, labels = f"{table.title}. {table.note} {effort}", _labels(f"{prefix}:{table.label}")
     for places in _column_groups(table):
         head, *body = ([row[place] for place in places] for row in (table.columns, *table.rows))
         widths = _widths([head, *body], table.names)
-        for rows in _pages(body, widths):
-            yield _float(title, [head, *rows], widths, table.names)
-            title = f"{table.title}, continued"
+        for rows in _pages(body, widths, LINES_A_PAGE - math.ceil(CAPTION_SCALE * width(caption) / LINE)):
+            yield _float(caption, next(labels), [head, *rows], widths, table.names)
+            caption = f"{table.title}, continued"
+
+
+def _labels(first: str) -> Iterator[str]:
+    return chain([first], (f"{first}:{number}" for number in count(2)))
 
 
 def _narrowest(column: Sequence[str], name: bool) -> float:
@@ -67,12 +74,12 @@ def _widths(rows: Rows, names: int) -> list[float]:
     return widths
 
 
-def _pages(rows: Rows, widths: list[float]) -> Iterator[Rows]:
+def _pages(rows: Rows, widths: list[float], most: int) -> Iterator[Rows]:
     start = lines = 0
     for number, row in enumerate(rows):
         shares = [width(cell) / max(room, 1) for cell, room in zip(row, widths, strict=True)]
         height = max(1 if share < 1.001 else math.ceil(1.3 * share) for share in shares)  # lines end ragged
-        if lines and lines + height > LINES_A_PAGE:
+        if lines and lines + height > most:
             yield rows[start:number]
             start, lines = number, 0
         lines += height
@@ -89,7 +96,7 @@ def _cell(text: str, room: float, name: bool) -> str:
     return (r"\raggedright " if name else r"\raggedleft ") + " ".join(words)
 
 
-def _float(title: str, rows: Rows, widths: list[float], names: int) -> str:
+def _float(title: str, label: str, rows: Rows, widths: list[float], names: int) -> str:
     head, *body = (
         " & ".join(_cell(cell, widths[place], place < names) for place, cell in enumerate(row))
         + r" \tabularnewline"
@@ -101,6 +108,7 @@ def _float(title: str, rows: Rows, widths: list[float], names: int) -> str:
         r"\begin{table}[htbp]",
         r"\setlength{\belowcaptionskip}{4pt}",
         rf"\caption{{{caption}}}",
+        rf"\label{{{label}}}",
         rf"\centering\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2:g}pt}}",
         rf"\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
         *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),

@@ -1,19 +1,19 @@
 """The tables that people read. Every cell is text, which each format escapes in its own way."""
 
 import math
+from collections.abc import Iterable
 from statistics import fmean, median
 from typing import NamedTuple
-
-import attrs
 
 from hayek.lab.experiments import statistics
 from hayek.lab.experiments.analysis import Comparison, Runs
 from hayek.lab.experiments.conditions import listed
 from hayek.lab.experiments.design import played_on
+from hayek.lab.experiments.differences import NATURE, differences
+from hayek.lab.experiments.naming import slug
 from hayek.lab.experiments.statistics import Estimate
-from hayek.lab.settings import Settings
+from hayek.lab.experiments.tuning.search import seeds_named
 
-LONGEST_VALUE = 60
 NOTHING = "-"
 
 
@@ -23,24 +23,36 @@ class Table(NamedTuple):
     rows: list[list[str]]
     #: How many columns, from the left, are names and not figures.
     names: int = 2
+    #: Names it in a link, and in LaTeX. No two tables of an experiment share one.
+    label: str = "table"
+    #: What a reader needs to know to read it.
+    note: str = ""
 
 
 def main_tables(found: Comparison) -> list[Table]:
     tables = [
         _summary(found),
+        *_by_world(found),
         _tests(found),
         *_overall(found),
-        *(_by_size(found, world) for world in found.worlds),
+        *(_by_size(found, number, world) for number, world in enumerate(found.worlds, 1)),
+        _tuning(found),
     ]
     return [table for table in tables if table.rows]
 
 
 def detail_tables(found: Comparison) -> list[Table]:
-    return [
-        table
-        for table in (failures(found), _costs(found), _every_run(found), _differences(found))
-        if table.rows
-    ]
+    tables = failures(found), _costs(found), _every_run(found), _differences(found)
+    return [table for table in tables if table.rows]
+
+
+def meaning(found: Comparison, worlds: Iterable[str] = ()) -> str:
+    """What the metric is, in some worlds or in all."""
+    meanings, places = found.design.meanings, dict[str, list[str]]()
+    for world in worlds or meanings:
+        places.setdefault(meanings[world], []).append(world)
+    parts = [f"{what} in {', '.join(own)}" if len(places) > 1 else what for what, own in places.items()]
+    return f"A run's {found.spec.metric} is {'; '.join(parts)}."
 
 
 def _shown(estimate: Estimate | None) -> str:
@@ -66,14 +78,71 @@ def _summary(found: Comparison) -> Table:
                 runs.cell.arm,
                 _shown(statistics.iqm([runs.scores])),
                 f"{fmean(runs.scores):.3f}",
-                f"{typical} ({sum(map(math.isfinite, spent))}/{len(spent)})",
+                NOTHING
+                if runs.cell.job.test
+                else f"{typical} ({sum(map(math.isfinite, spent))}/{len(spent)})",
                 *(f"{median(column):,.0f}" for column in zip(*sizes, strict=True)),
                 str(runs.failed),
             ]
         )
     threshold = f"{found.design.budget.unit} to {found.spec.threshold:g}"
     columns = ["world", "arm", "IQM [95%]", "mean", threshold, "agents", "words", "failed"]
-    return Table(f"{played_on(found.design.cells)} {found.spec.metric}", columns, rows)
+    title = f"{played_on(found.design.cells)} {found.spec.metric}"
+    return Table(title, columns, rows, label="scores", note=meaning(found))
+
+
+def _by_world(found: Comparison) -> list[Table]:
+    if len(found.worlds) < 2:
+        return []
+    iqms = {(r.cell.arm, r.cell.world): statistics.iqm([r.scores]).value for r in found.runs if r.scores}
+    rows = [
+        [arm, *(f"{iqms[arm, world]:.3f}" if (arm, world) in iqms else NOTHING for world in found.worlds)]
+        for arm in dict.fromkeys(runs.cell.arm for runs in found.runs)
+    ]
+    wins = [[world, _leaders(own, iqms), _holding(found, world)] for world, own in found.worlds.items()]
+    note = (
+        f"A difference holds if its test passes at 5%, with Holm's correction over all {len(found.verdicts)}."
+    )
+    return [
+        Table("IQM by world", ["arm", *found.worlds], rows, 1, "worlds", meaning(found)),
+        Table("Who wins where", ["world", "highest IQM", "differences that hold"], wins, 3, "wins", note),
+    ]
+
+
+def _leaders(own: list[Runs], iqms: dict[tuple[str, str], float]) -> str:
+    values = {
+        r.cell.arm: round(iqms[r.cell.arm, r.cell.world], 3) for r in own if r.scores and not r.cell.control
+    }
+    highest = max(values.values(), default=0)
+    return listed([arm for arm, value in values.items() if value == highest]) or NOTHING
+
+
+def _holding(found: Comparison, world: str) -> str:
+    beaten: dict[str, list[str]] = {}
+    for verdict in found.verdicts:
+        if verdict.world == world and verdict.better:
+            loser = verdict.other if verdict.better == verdict.arm else verdict.arm
+            beaten.setdefault(verdict.better, []).append(loser)
+    return "; ".join(f"{arm} over {' and '.join(losers)}" for arm, losers in beaten.items()) or "none"
+
+
+def _tuning(found: Comparison) -> Table:
+    rows = [
+        [
+            cell.world,
+            cell.arm,
+            record.best.start or f"trial {record.chosen + 1}",
+            str(len(cell.search.ranges)),
+            *(NOTHING if trial.error else f"{trial.score:.3f}" for trial in (record.trials[0], record.best)),
+        ]
+        for cell in found.design.cells
+        if cell.search and (record := cell.record) and not cell.job.test
+    ]
+    columns = ["world", "arm", "chosen", "settings searched", "untuned", "tuned"]
+    note = (
+        "These scores are on tuning's own seeds and instances. They chose the settings, so they flatter them."
+    )
+    return Table("Tuning", columns, rows, 3, "tuning", note)
 
 
 def _tests(found: Comparison) -> Table:
@@ -81,7 +150,14 @@ def _tests(found: Comparison) -> Table:
         [v.world, v.arm, v.other, v.words, _shown(v.improvement), NOTHING if v.p is None else f"{v.p:.2g}"]
         for v in found.verdicts
     ]
-    return Table("Tests", ["world", "A", "B", "verdict", "P(A beats B) [95%]", "p, Holm"], rows, 4)
+    return Table(
+        "Tests",
+        ["world", "A", "B", "verdict", "P(A beats B) [95%]", "p, Holm"],
+        rows,
+        4,
+        "tests",
+        "Two-sided Mann-Whitney tests at 5%, with Holm's correction.",
+    )
 
 
 def _overall(found: Comparison) -> list[Table]:
@@ -89,20 +165,20 @@ def _overall(found: Comparison) -> list[Table]:
     means = [[arm, _shown(statistics.iqm(own))] for arm, own in scores.items()]
     chances = [[a, b, _shown(statistics.improvement(scores[a], scores[b]))] for a, b in found.overall_pairs()]
     return [
-        Table("Over all worlds", ["arm", "IQM [95%]"], means, 1),
-        Table("Improvement over all worlds", ["A", "B", "P(A beats B) [95%]"], chances),
+        Table("Over all worlds", ["arm", "IQM [95%]"], means, 1, "overall"),
+        Table("Improvement over all worlds", ["A", "B", "P(A beats B) [95%]"], chances, 2, "improvement"),
     ]
 
 
 def sizes_of(runs: Runs) -> tuple[int, ...]:
-    return next(iter(runs.cell.jobs.values())).sizes
+    return runs.cell.job.sizes
 
 
 def at_size(runs: Runs, size: int, metric: str) -> list[float]:
     return [outcome.measures[str(size)][metric] for outcome in runs.finished]
 
 
-def _by_size(found: Comparison, world: str) -> Table:
+def _by_size(found: Comparison, number: int, world: str) -> Table:
     own, metric = found.worlds[world], found.spec.metric
     sizes = sizes_of(own[0])
     rows = [
@@ -110,20 +186,17 @@ def _by_size(found: Comparison, world: str) -> Table:
         for runs in own
         if runs.scores
     ]
-    return Table(f"IQM by size in {world}", ["arm", *map(str, sizes)], rows if len(sizes) > 1 else [], 1)
+    title, label = f"IQM by size in {world}", f"sizes-{number}-{slug(world)}"
+    return Table(title, ["arm", *map(str, sizes)], rows * (len(sizes) > 1), 1, label, meaning(found, [world]))
 
 
 def failures(found: Comparison) -> Table:
     """A row for each cause. runs.csv has one for each run."""
     rows = [
-        [listed([f"{arm} ({_seeds(own)})" for arm, own in seeds.items()]), error]
+        [listed([f"{arm} ({seeds_named(own)})" for arm, own in seeds.items()]), error]
         for error, seeds in found.failures
     ]
-    return Table("Failed runs", ["runs", "cause"], rows)
-
-
-def _seeds(seeds: list[int]) -> str:
-    return f"seed{'s' * (len(seeds) > 1)} {listed(list(map(str, seeds)))}"
+    return Table("Failed runs", ["runs", "cause"], rows, label="failures")
 
 
 def _costs(found: Comparison) -> Table:
@@ -136,7 +209,10 @@ def _costs(found: Comparison) -> Table:
                 [runs.cell.world, runs.cell.arm, f"{seconds:,.1f}", f"{instances:,.0f}", f"{actions:,.0f}"]
             )
     return Table(
-        "Median cost of a run", ["world", "arm", "CPU seconds", "instances", "simulated actions"], rows
+        "Median cost of a run",
+        ["world", "arm", "CPU seconds", "instances", "simulated actions"],
+        rows,
+        label="costs",
     )
 
 
@@ -146,30 +222,16 @@ def _every_run(found: Comparison) -> Table:
         + ["failed" if o.error else f"{o.score(found.spec.metric):.3f}" for o in runs.outcomes.values()]
         for runs in found.runs
     ]
-    return Table("Every run, by seed", ["world", "arm", *map(str, found.runs[0].outcomes)], rows)
+    return Table(
+        "Every run, by seed", ["world", "arm", *map(str, found.runs[0].outcomes)], rows, label="runs"
+    )
 
 
 def _differences(found: Comparison) -> Table:
-    """A setting is listed if two arms in one world have other values of it."""
-    rows = []
-    for world, own in found.worlds.items():
-        values = [_values(runs.cell.settings) for runs in own]
-        seen: dict[str, set[str]] = {}
-        for name, _, value in (entry for entries in values for entry in entries):
-            seen.setdefault(name, set()).add(value)
-        for runs, entries in zip(own, values, strict=True):
-            settings = runs.cell.settings
-            words = ", ".join(f"{key}={value}" for name, key, value in entries if len(seen[name]) > 1)
-            languages = " + ".join(language.name for language in settings.languages)
-            rows.append([world, runs.cell.arm, settings.learner.name, languages, words])
-    return Table("Where the arms differ", ["world", "arm", "learner", "language", "settings"], rows, 5)
-
-
-def _values(settings: Settings) -> list[tuple[str, str, str]]:
-    """Each setting's bare name, its name in a mix of languages, and its value."""
-    mixed = {language.name for language in settings.languages} if len(settings.languages) > 1 else set()
-    return [
-        (name, f"{section[-1]}.{name}" if section[-1] in mixed else name, str(value)[:LONGEST_VALUE])
-        for section, options in settings.sections.items()
-        for name, value in attrs.asdict(options).items()
-    ]
+    groups: dict[tuple[str, str, str], list[str]] = {}
+    for world, arm, name, value, source in differences(found.design.cells):
+        words = f"{name}: {value};" if source == NATURE else f"{name}={value},"
+        groups.setdefault((world, arm, source), []).append(words)
+    rows = [[*key, " ".join(own)[:-1]] for key, own in groups.items()]
+    note = "All that an arm does not share with every other in its world, and where each value came from."
+    return Table("Where the arms differ", ["world", "arm", "source", "values"], rows, 4, "differences", note)
