@@ -43,14 +43,14 @@ class Notation[Program](Plugin, ABC):
 
     #: The Lark grammar of one program, or its file. Comments are removed before it sees the text.
     grammar: ClassVar[str | Path]
-    #: What the world must offer besides actions: "senses", "text".
+    #: What the world must offer besides actions: "senses", "text", "relations".
     needs: ClassVar[tuple[str, ...]] = ()
     #: If true, a program only acts, and the economy keeps its bid.
     fixed_bids: ClassVar[bool] = False
 
     def __init__(self, vocabulary: Vocabulary, options: Any = None) -> None:
-        if missing := [need for need in self.needs if not getattr(vocabulary, need)]:
-            raise HayekError(f"the {self.name} language needs a world with {' and '.join(missing)}")
+        if misfit := vocabulary.misfit(self.needs):
+            raise HayekError(f"the {self.name} language {misfit}")
         self.vocabulary = vocabulary
         self.options = self.Options() if options is None else options
 

@@ -31,6 +31,8 @@ class World(Plugin, ABC):
     trained_on: bool = False
     #: What a reader of `eval` must know about its instances.
     caveat: str = ""
+    #: The language to use when none is named, if not the usual one.
+    language: str = ""
     #: For readers: what the marks in `svg` mean, and what its points are.
     key: str = ""
     points: str = "points"
@@ -155,6 +157,18 @@ class World(Plugin, ABC):
             return " ".join(map(str, state[HEADER:]))
         gap = " " if any(len(symbol) > 1 for symbol in self.vocabulary.text.alphabet) else ""
         return "".join(f"({gap.join(group)})" for group in self.groups(state))
+
+    def title(self, state: State) -> str:
+        """What `solve` calls an instance."""
+        return self.write(state)
+
+    def open_goals(self, state: State) -> list[str]:
+        """What is yet to be done, if the world can list it."""
+        return []
+
+    def write_plan(self, start: State, actions: Sequence[str]) -> str:
+        """A solution as a file. A world that can check it by other means raises HayekError for a bad one."""
+        return "".join(f"{action}\n" for action in actions)
 
     def write_move(self, move: Use) -> str:
         return str(move)

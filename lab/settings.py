@@ -60,7 +60,7 @@ class Settings:
         """
         find = installed().find
         place, student = find("world", world), find("learner", learner)
-        tongues = _spoken(student, list(languages))
+        tongues = _spoken(student, list(languages), place.language or DEFAULT_LANGUAGE)
         sections: dict[Section, Any] = {TRAINING: Training(), ("world", place.name): place.Options()}
         sections["learner", student.name] = student.Options()
         for tongue in tongues:
@@ -279,11 +279,9 @@ def _require_known(place: str, keys: Iterable[str], known: set[str], strict: boo
             raise HayekError(f"in {place}: {unknown('setting', name, known)}")
 
 
-def _spoken(learner: type[Learner], languages: list[Named]) -> tuple[Any, ...]:
+def _spoken(learner: type[Learner], languages: list[Named], usual: str) -> tuple[Any, ...]:
     if (own := learner.notation) is None:
-        return tuple(
-            dict.fromkeys(installed().find("language", name) for name in languages or [DEFAULT_LANGUAGE])
-        )
+        return tuple(dict.fromkeys(installed().find("language", name) for name in languages or [usual]))
     if any(language not in (own, own.name) for language in languages):
         raise HayekError(f"the {learner.name} learner evolves no programs, so it takes no language")
     return (own,)

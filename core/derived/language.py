@@ -120,6 +120,10 @@ class DerivedLanguage(Language[bytes]):
         """A kernel that mends each child on the draft, or returns 0 to refuse it."""
         return None
 
+    def table(self) -> Sequence[int]:
+        """Numbers for its own kernels, which find them in a draft's cells from `desk.stock` on."""
+        return ()
+
     # Text
 
     def tree(self, program: bytes) -> Node:
@@ -195,6 +199,7 @@ class DerivedLanguage(Language[bytes]):
             self.scope,
             dict(self.unnamed),
             self.reuse,
+            self.table(),
         )
         edits = list(map(self.edit_weight, self.edits))
         if not any(edits):

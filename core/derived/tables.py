@@ -39,6 +39,7 @@ class Habits(NamedTuple):
     scope: str
     unnamed: dict[str, str]
     reuse: float
+    table: Sequence[int]
 
 
 def lay_out(syntax: Syntax, habits: Habits, options: Any, edit_weights: Iterable[float], words: int) -> Draft:
@@ -56,7 +57,7 @@ class _Layout:
         self._reals: list[float] = []
         self._choices: list[Record] = []
         self._slots = [SlotRow(kind=kind.number) for kind in syntax.kinds.values()]
-        self._stock_start, self._stock = PROGRAM + 4 * words, array("i")
+        self._stock_start, self._stock = PROGRAM + 4 * words, array("i", habits.table)
         desk = self._desk(options, list(accumulate(edits)), words)
         rules, kinds = list(map(self._rule, syntax.rules)), list(map(self._kind, syntax.kinds.values()))
         cells = np.concatenate([np.zeros(self._stock_start, np.int32), self._stock], dtype=np.int32)

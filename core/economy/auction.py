@@ -7,8 +7,9 @@ from hayek.core.economy.enacting import Enact
 from hayek.core.economy.fertility import list_fertile
 from hayek.core.economy.payment import pay
 from hayek.core.economy.seams import Admits, Prefers, Price
+from hayek.core.journal import begin_journals, mirror, mirror_with_log
 from hayek.core.kernels.linking import RunAny
-from hayek.core.kernels.primitives import copy, kernel
+from hayek.core.kernels.primitives import kernel
 from hayek.core.market.books import (
     ABSTAINED,
     BARRED,
@@ -23,7 +24,7 @@ from hayek.core.market.books import (
     Books,
 )
 from hayek.core.market.visits import digest, forget_visits, revisits, visit
-from hayek.core.state import AUCTIONS, DICE, EXHAUSTED, LOG, MOVES, POINTS, RUNNING, SCENERY, SPENT, STATUS
+from hayek.core.state import AUCTIONS, DICE, EXHAUSTED, LOG, MOVES, POINTS, RUNNING, SPENT, STATUS
 from hayek.core.vocabulary import Primitive
 
 # Effort besides the programs' own steps, weighed so that work keeps pace with time.
@@ -89,7 +90,7 @@ def auction(run: RunAny, admits: Admits, prefers: Prefers, books: Books) -> None
             if trial[MOVES]:
                 make_offer(admits, books, agent, wanted, ceiling)
                 consider(prefers, books, slot)
-                copy(trial, state, 0, state[SCENERY])
+                mirror(trial, state)
         place = next_asked(floor, agent, place)
     floor.second = min(floor.second, floor.best)
 
@@ -101,7 +102,7 @@ def open_bidding(books: Books) -> int:
     visit(books, here)
     floor.leader, floor.best, floor.second = NOBODY, -1.0, 0.0
     floor.best_priced, floor.best_established, floor.pool = -1.0, 0.0, 0.0
-    copy(books.trial, books.state, 0, books.state[SCENERY])
+    begin_journals(books.state, books.trial, books.leading, floor.auctions == 0)
     return here + floor.now * 7919 + floor.auctions
 
 
@@ -136,7 +137,7 @@ def consider(prefers: Prefers, books: Books, slot: int) -> None:
         floor.leader, floor.best = slot, bid
         floor.best_priced = floor.best_priced if agent.price == UNPRICED else bid
         floor.best_established = floor.best_established if agent.newborn else bid
-        copy(books.leading, books.trial, 0, max(books.trial[SCENERY], books.trial[LOG]))
+        mirror_with_log(books.leading, books.trial, books.state[LOG])
 
 
 @kernel
@@ -151,7 +152,7 @@ def outbids(books: Books, agent: Account, bid: float) -> bool:
 def hand_over(books: Books) -> None:
     """The winner's simulation becomes the world."""
     floor, state = books.floor[0], books.state
-    copy(state, books.leading, 0, max(books.leading[SCENERY], books.leading[LOG]))
+    mirror_with_log(state, books.leading, state[LOG])
     state[MOVES] = 0
     if floor.auctions == 0:
         floor.first_bid = floor.best

@@ -38,14 +38,16 @@ def validate(
     results: dict[int, list[float]] = {size: [] for size in sizes}
     actions = []
     ends: dict[bytes, State] = {}  # a frozen policy would play an instance the same way again
+    dealt: list[bytes] = []
     for played in range(1, MAX_ROUNDS + 1):
-        hopeless = 0
+        hopeless, earlier, dealt = 0, dealt, []
         for size, outcomes in results.items():
             rng = Random(f"validation {seed} {size} {played}")
             for instance in world.sample(size, rng):
                 if (key := instance.tobytes()) not in ends:
                     ends[key] = policy.play(instance)
                 state = ends[key]
+                dealt.append(key)
                 outcomes.append(world.score(state))
                 actions.append(state[SPENT] / size)
                 yield
@@ -54,6 +56,7 @@ def validate(
                 break
         score = Score({str(size): fmean(seen or [0]) for size, seen in results.items()}, fmean(actions))
         beaten = score.mean == 0 or score.mean + 0.25 / played < rival
-        if beaten or (played >= ROUNDS and (1 - score.mean) * played * len(sizes) >= FAILURES):
+        whole = world.has_stock and dealt == earlier  # so every further round would be the same again
+        if beaten or whole or (played >= ROUNDS and (1 - score.mean) * played * len(sizes) >= FAILURES):
             break
     return score

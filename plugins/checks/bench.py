@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from hayek.core.kernels.linking import link_world
 from hayek.core.language import Language
 from hayek.core.market.engine import plain_kernel
-from hayek.core.state import DICE, LIMIT, MOVES, RUNNING, STATUS, Cells, State
+from hayek.core.state import DICE, LIMIT, MOVES, RUNNING, SCENERY, STATUS, Cells, State
 from hayek.core.vocabulary import TEXT_LENGTH, TEXT_SYMBOL, Choice
 from hayek.core.world import World
 from hayek.plugins.checks.checkup import Unsafe, require
@@ -75,7 +75,9 @@ class Bench:
             self._vet(number, state, (a, b, c))
             return self._call(number, state, a, b, c)
 
-        result: Any = kernel(call, Guarded("code", code), 0, Guarded("state", state, {DICE}))
+        # A relational view's kernels are the world's own, and are handed the state directly.
+        writable = range(state[SCENERY]) if "relations" in language.needs else {DICE}
+        result: Any = kernel(call, Guarded("code", code), 0, Guarded("state", state, writable))
         paired = isinstance(result, tuple) and len(result) == 2
         require(
             paired

@@ -20,7 +20,7 @@ def check_language(language: str | type[Any], world: str | type[Any] | None = No
     """Checks a language, given by name or as a class, in one world or in every built-in one that suits."""
     kind = _resolve("language", language)
     places = [_resolve("world", world)()] if world else list(_built_in_worlds())
-    fitting = [place for place in places if all(getattr(place.vocabulary, need) for need in kind.needs)]
+    fitting = [place for place in places if not place.vocabulary.misfit(kind.needs)]
     checkups: list[Checkup] = []
     for place in fitting or places:
         bench = Bench(place, kind(place.vocabulary, kind.Options()))
