@@ -77,8 +77,8 @@ lazy from hayek.lab.runs.run import Run as Run
 lazy from hayek.lab.runs.run import resume as resume
 lazy from hayek.lab.runs.run import train as train
 lazy from hayek.lab.solving import solve as solve
+lazy from hayek.lab.study.checking import check as check
 lazy from hayek.lab.study.diffing import diff as diff
-lazy from hayek.lab.study.editing import check as check
 lazy from hayek.lab.study.editing import fmt as fmt
 lazy from hayek.lab.study.editing import simplify as simplify
 lazy from hayek.lab.study.explaining import explain as explain

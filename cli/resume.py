@@ -9,6 +9,7 @@ lazy from hayek.cli.progress import watched
 
 @click.command("resume")
 @click.argument("run", type=click.Path(), metavar="DIR")
+@options.settings
 @options.budget
 @options.jobs
 def command(**arguments: Any) -> None:

@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 
 FAULTS_SHOWN = 50
 EXCERPT_WIDTH = 100
+UNNAMED = "<text>"
 
 
 class HayekError(Exception):
@@ -38,21 +39,23 @@ class Fault:
 class TextError(HayekError):
     """Every mistake found in a text, each shown under its line with a caret."""
 
-    def __init__(self, faults: Iterable[Fault], text: str = "", source: str = "<text>") -> None:
+    def __init__(self, faults: Iterable[Fault], text: str = "", source: str = UNNAMED) -> None:
         self.faults, self.text, self.source = sorted(faults), text, source
         super().__init__(self.faults, text, source)
 
     def __str__(self) -> str:
         lines = self.text.split("\n")
-        shown = [self._show(fault, lines) for fault in self.faults[:FAULTS_SHOWN]]
+        gravest = sorted(self.faults, key=lambda fault: fault.warning)[:FAULTS_SHOWN]
+        shown = [self._show(fault, lines) for fault in sorted(gravest)]
         if len(self.faults) > FAULTS_SHOWN:
             shown.append(f"... and {len(self.faults) - FAULTS_SHOWN} more")
         return "\n".join(shown)
 
+    def heading(self, fault: Fault) -> str:
+        return f"{self.source}:{fault.line}:{fault.column}: {'warning: ' * fault.warning}{fault.cause}"
+
     def _show(self, fault: Fault, lines: list[str]) -> str:
-        heading = printable(
-            f"{self.source}:{fault.line}:{fault.column}: {'warning: ' * fault.warning}{fault.cause}"
-        )
+        heading = printable(self.heading(fault))
         if not self.text or fault.line > len(lines):
             return heading
         start = max(0, fault.column - EXCERPT_WIDTH * 3 // 4)
@@ -69,7 +72,10 @@ class Faults(list[Fault]):
         try:
             yield
         except TextError as error:
-            self.extend(fault.below(line - 1) for fault in error.faults)
+            if error.source == UNNAMED:
+                self.extend(fault.below(line - 1) for fault in error.faults)
+            else:  # in a file that this text names
+                self.extend(Fault(line, column, error.heading(fault)) for fault in error.faults)
         except HayekError as error:
             self.append(Fault(line, column, str(error)))
 

@@ -1,5 +1,6 @@
 """What any grammar can tell about a text that is unfinished or wrong, and how to word that."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -99,21 +100,22 @@ class Recogniser(ABC):
     def _unbalanced(self, text: str, offset: int, word: str) -> tuple[int, str] | None:
         """A bracket is blamed only if mending it lets the text read on past `word`."""
 
-        def mends(at: int, removed: int, added: str) -> bool:
+        def gain(at: int, removed: int, added: str) -> float:
             stop = self.stumble(text[:at] + added + text[at + removed :])
-            return stop is None or stop >= offset + len(word) + len(added) - removed
+            return math.inf if stop is None else stop - len(added) + removed - offset - len(word)
 
         for opener, closer in BRACKETS.items():
             missing = text.count(opener) - text.count(closer) if {opener, closer} <= self.strings else 0
             if missing > 0:
                 at = len(text[:offset].rstrip(f"{opener} \t\n")) if word else offset
                 waiting = _open_brackets(text[:at], opener, closer)
-                for count in range(1, 1 + min(missing, len(waiting), MOST_MISSING)):
-                    if mends(at, 0, closer * count):
-                        rest = text[at:].strip().partition("\n")[0]
-                        place = f"before {quoted(rest)}" if rest else "at the end"
-                        return waiting[-1], f"this {opener!r} is never closed; add {closer * count!r} {place}"
-            elif missing and (at := text.rfind(closer, 0, offset + 1)) >= 0 and mends(at, 1, ""):
+                counts = range(1, 1 + min(missing, len(waiting), MOST_MISSING))
+                gains = {closer * count: gain(at, 0, closer * count) for count in counts}
+                if gains and gains[best := max(gains, key=gains.__getitem__)] >= 0:
+                    rest = text[at:].strip().partition("\n")[0]
+                    place = f"before {quoted(rest)}" if rest else "at the end"
+                    return waiting[-1], f"this {opener!r} is never closed; add {best!r} {place}"
+            elif missing and (at := text.rfind(closer, 0, offset + 1)) >= 0 and gain(at, 1, "") >= 0:
                 return at, f"this {closer!r} is one too many"
         return None
 

@@ -10,6 +10,7 @@ from hayek.core.population import Notes
 HEADER_WORDS = ("format", "world", "learner", "language", "progress")
 
 _QUOTED_OR_PLAIN = re.compile(r'(?:[^#"]+|"(?:[^"\\]|\\.)*"|")*')
+_LANGUAGE = re.compile(r"\s*agent\s+(?:[0-9]+\s+)?([a-z][\w-]*)", re.IGNORECASE)
 
 
 @define
@@ -21,6 +22,12 @@ class Entry:
     above: list[str] = Factory(list)
     beside: str = ""
     body: list[str] = Factory(list)  # every line up to the program's last, so that numbers hold
+
+    @property
+    def language(self) -> str:
+        """The name on an agent's line, in lower case, even if the rest of the line is wrong."""
+        found = _LANGUAGE.match(self.line)
+        return found[1].lower() if found else ""
 
     def program(self) -> str:
         return "\n".join([line.partition("#")[0] for line in self.body])

@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from hayek.core.language import Language
 from hayek.core.learner import Policy, Setup
 from hayek.core.population import Agent, Population
 from hayek.lab.settings import Section, Settings
@@ -41,6 +42,14 @@ class Snapshot:
         """What an agent has if its file does not say: the endowment, or else enough for any instance."""
         world = self.setup.world
         return self.population.endowment or world.top_reward(world.max_size)
+
+    @property
+    def is_economy(self) -> bool:
+        """Whether its learner lets money decide."""
+        return self.settings.recorded(("learner", self.settings.learner.name)).keys() >= PAYMENT_RULES
+
+    def language(self, name: str) -> Language[Any] | None:
+        return next((language for language in self.setup.languages if language.name == name), None)
 
     def recorded(self, section: Section) -> dict[str, Any]:
         """The options that its header stands for."""

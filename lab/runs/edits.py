@@ -1,39 +1,55 @@
 """Takes what a person changed in a run's files into its checkpoint."""
 
 import logging
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, reduce
 from itertools import count
+from pathlib import Path
 
 import attrs
 
-from hayek.core.errors import HayekError
+from hayek.core.errors import Fault, HayekError, TextError
 from hayek.core.files import read_text, write_text
 from hayek.core.population import NO_NOTES, Population
 from hayek.lab.evaluation import require_unseen
-from hayek.lab.populations.loading import BEST, load
-from hayek.lab.populations.reading import read_population
+from hayek.lab.populations.doubts import doubts
+from hayek.lab.populations.loading import BEST
+from hayek.lab.populations.reading import Reading, read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_readable
-from hayek.lab.runs.checkpoint import write_checkpoint
+from hayek.lab.runs.checkpoint import Checkpoint, write_checkpoint
 from hayek.lab.runs.folder import LIVE, SETTINGS, STATE, Folder
-from hayek.lab.runs.settings_file import read_settings, write_settings
-from hayek.lab.settings import Settings
+from hayek.lab.runs.settings_file import line_of, read_settings, rewrite_settings
+from hayek.lab.settings import TRAINING, Section, Settings
 from hayek.lab.training.attempt import History
 from hayek.lab.training.life import Life
+from hayek.lab.training.recipes import Recipes
 
 log = logging.getLogger(__name__)
 
 
-def adopt_edits(folder: Folder) -> None:
-    """An edited population is trained on, and restarts return to it. A faulty edit changes nothing."""
+def adopt_edits(folder: Folder, changes: Mapping[str, object] | None = None) -> None:
+    """An edited population is trained on, and restarts return to it. A faulty edit changes nothing.
+
+    `changes` are settings, which count as edits to settings.toml.
+    """
     edits, state = folder.edits(), folder.state
-    if not edits:
+    if not edits and not changes:
         return
-    before, earlier = folder.editable(), folder.settings
-    written = _edited_settings(folder) if SETTINGS in edits else earlier
-    settings = written
-    for name in sorted(edits.keys() - {SETTINGS}):
-        settings = _agreeing(settings, load(folder.path / name))
+    new = edited(folder, edits, changes or {})
+    for name in edits.keys() - {SETTINGS}:
+        if found := doubts(reading := _read(folder.path / name)):
+            log.warning("%s", TextError(found, reading.text, reading.source))
+    _keep_copies(folder, edits)
+    state.settings, state.start = new.settings, new.start
+    folder.disown(edits)
+    folder.save(new.attempts)
+
+
+def edited(folder: Folder, edits: dict[str, str], changes: Mapping[str, object]) -> Checkpoint:
+    """The checkpoint with the edits in it. It writes nothing."""
+    state, before, earlier = folder.state, folder.editable(), folder.settings
+    text, settings, given = _new_settings(folder, edits, changes)
     empty = Snapshot.empty(settings)
 
     @cache
@@ -55,7 +71,9 @@ def adopt_edits(folder: Folder) -> None:
     live = changed.get(LIVE) or changed.get(BEST)
     attempts = []
     for history in state.attempts:
-        race = attrs.evolve(history.race, recipes=history.race.recipes.after_edit(earlier, settings))
+        recipes = history.race.recipes.after_edit(earlier, settings)
+        firm = {*recipes.firm, *(".".join([*section, name]) for section, name in given)}
+        race = attrs.evolve(history.race, recipes=attrs.evolve(recipes, firm=sorted(firm)))
         if live:
             race = attrs.evolve(race, on=False, leader=None, queue=[])
         elif race.leader:
@@ -73,21 +91,40 @@ def adopt_edits(folder: Folder) -> None:
                 history, population=restated(history.population), best=restated(history.best), stale=stale
             )
         )
-    start = restated(live or state.start)
-    _keep_copies(folder, edits)
-    state.settings = edits.get(SETTINGS, state.settings) if settings == written else write_settings(settings)
-    state.start = start
-    folder.disown(edits)
-    folder.save(attempts)
+    if settings != earlier:
+        vet_settings(settings)
+    return attrs.evolve(state, settings=text, start=restated(live or state.start), attempts=attempts)
 
 
-def _edited_settings(folder: Folder) -> Settings:
-    settings = read_settings(read_text(folder.path / SETTINGS), str(folder.path / SETTINGS), folder.path)
-    if settings.training.attempts != len(folder.state.attempts):
-        raise HayekError(
-            f"{SETTINGS}: a run keeps its number of attempts; `hayek train --from` can change it"
-        )
-    return settings
+def vet_settings(settings: Settings) -> None:
+    """Raises what training under them would."""
+    Recipes.of(settings)
+    settings.learner.vet(settings.setup(), Population())
+
+
+def _new_settings(
+    folder: Folder, edits: dict[str, str], changes: Mapping[str, object]
+) -> tuple[str, Settings, list[tuple[Section, str]]]:
+    """The new text of settings.toml, what it says, and which of the settings `changes` gave."""
+    path = folder.path / SETTINGS
+    text = read_text(path) if SETTINGS in edits else folder.state.settings
+    settings = read_settings(text, str(path), folder.path)
+    readings = [_read(folder.path / name) for name in sorted(edits.keys() - {SETTINGS})]
+    wider = reduce(_with_languages, (reading.snapshot for reading in readings), settings)
+    given = list(attrs.evolve(wider, origins={}).revised(changes).origins)
+    new = wider.revised(changes)
+    if new.training.attempts != len(folder.state.attempts):
+        cause = "a run keeps its number of attempts; `hayek train --from` can change it"
+        if new.training.attempts != settings.training.attempts:
+            raise HayekError(cause)
+        raise TextError([Fault(line_of(text, *TRAINING, "attempts"), 1, cause)], text, str(path))
+    for reading in readings:
+        _require_agreement(reading, new, folder.settings)
+    return text if new == settings and not given else rewrite_settings(text, new, given), new, given
+
+
+def _read(path: Path) -> Reading:
+    return Reading(read_text(path), str(path), folder=path.parent)
 
 
 def _transplanted(history: History, population: str, same_level: bool) -> History:
@@ -117,19 +154,32 @@ def _annotated(population: Population, old: Population, new: Population) -> Popu
     return attrs.evolve(population, agents=agents, header=header, footer=footer)
 
 
-def _agreeing(settings: Settings, snapshot: Snapshot) -> Settings:
+def _with_languages(settings: Settings, snapshot: Snapshot) -> Settings:
     """Adds the languages of pasted agents."""
     own = snapshot.settings
-    wider = settings.including(own.languages)
-    for section in own.plugins:
-        if section not in settings.sections and section[0] == "language":
-            wider = wider.changing(section, snapshot.recorded(section))
-        elif section not in settings.sections or wider.changing(section, snapshot.recorded(section)) != wider:
-            raise HayekError(
-                f"{snapshot.source} and {SETTINGS} disagree on the {' '.join(section)}; "
+    wider = settings.including(own.languages) if own.learner is settings.learner else settings
+    for section in (own.plugins.keys() & wider.sections.keys()) - settings.sections.keys():
+        wider = wider.changing(section, snapshot.recorded(section))
+    return wider
+
+
+def _require_agreement(reading: Reading, settings: Settings, earlier: Settings) -> None:
+    """A header that still has a value of the `earlier` settings has merely not been told of the new one."""
+    snapshot, faults = reading.snapshot, []
+    for section in snapshot.settings.plugins:
+        known = [own.sections[section] for own in (settings, earlier) if section in own.sections]
+        recorded = snapshot.recorded(section).items()
+        odd = [key for key, value in recorded if all(getattr(own, key) != value for own in known)]
+        if odd or section not in settings.sections:
+            number = next((line.number for line in reading.header if line.keyword == section[0]), 1)
+            cause = (
+                f"this file and {SETTINGS} disagree on the {' '.join(section)}"
+                f"{f' ({", ".join(odd)})' if section in settings.sections else ''}; "
                 f"make them agree, or start a new run with `hayek train --from {snapshot.source}`"
             )
-    return wider
+            faults.append(Fault(number, 1, cause))
+    if faults:
+        raise TextError(faults, reading.text, reading.source)
 
 
 def _keep_copies(folder: Folder, edits: dict[str, str]) -> None:
@@ -139,6 +189,8 @@ def _keep_copies(folder: Folder, edits: dict[str, str]) -> None:
     write_checkpoint(shelf / "before" / STATE, folder.state, {})
     for name, text in folder.editable().items():
         write_text(shelf / name.replace(".", ".before."), text)
+    if not edits:
+        log.info("changing the settings; the run as it was stays in %s", shelf)
     for name, text in edits.items():
         write_text(shelf / name, text)
         log.info(

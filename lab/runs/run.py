@@ -144,16 +144,20 @@ def train(
 def resume(
     run: Pathlike,
     *,
+    settings: Mapping[str, object] | None = None,
     seconds: float | None = None,
     cpu_seconds: float | None = None,
     instances: int | None = None,
     jobs: int = 1,
     watch: Watcher | None = None,
 ) -> Run:
-    """Trains that much more. With no budget, it spends what is left of the last one."""
+    """Trains that much more. With no budget, it spends what is left of the last one.
+
+    `settings` count as edits to its settings.toml.
+    """
     more, jobs = Budget.given(seconds=seconds, cpu_seconds=cpu_seconds, instances=instances), _checked(jobs)
     with Folder.open(Path(run)) as folder:
-        adopt_edits(folder)
+        adopt_edits(folder, settings)
         state = folder.state
         if more:
             state.budget = more.after(state.spent)

@@ -1,7 +1,7 @@
 """What differs between two populations, and how each does on the same instances."""
 
 from contextlib import suppress
-from difflib import ndiff
+from difflib import SequenceMatcher, ndiff
 
 from attrs import frozen
 
@@ -95,8 +95,20 @@ def _change(first: Snapshot, old: Agent, second: Snapshot, new: Agent) -> Change
     if not what:
         return None
     before, after = write_agent(first, old).split("\n"), write_agent(second, new).split("\n")
-    gone = [f"- {line}" for line in before if line not in after]
-    return Change(new.id, what, gone + [f"{' ' if line in before else '+'} {line}" for line in after])
+    above, below = len(old.notes.above), len(new.notes.above)
+    comments = _marked(before[:above], after[:below])
+    line = _marked(before[above : above + 1], after[below : below + 1])
+    return Change(new.id, what, [*comments, *line, *_marked(before[above + 1 :], after[below + 1 :])])
+
+
+def _marked(old: list[str], new: list[str]) -> list[str]:
+    """Spaces do not count, since one longer rule moves the arrows of all the others."""
+    before, after = ([tuple(line.split()) for line in lines] for lines in (old, new))
+    marked = []
+    for tag, start, stop, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        marked += [f"- {line}" for line in old[start:stop] if tag != "equal"]
+        marked += [f"{' ' if tag == 'equal' else '+'} {line}" for line in new[first:last]]
+    return marked
 
 
 def _whole(mark: str, snapshot: Snapshot, agent: Agent) -> Change:

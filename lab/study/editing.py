@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from hayek.core.errors import Fault, HayekError, TextError
+from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, write_text
 from hayek.core.population import Agent
 from hayek.lab.populations.loading import Source, load, locate
@@ -24,15 +24,6 @@ def fmt(run: Pathlike, check: bool = False) -> bool:
     if changed and not check:
         write_text(path, text)
     return changed
-
-
-def check(run: Pathlike) -> list[Fault]:
-    """Every mistake in a population file. `load` raises the same as one TextError."""
-    try:
-        load(run)
-    except TextError as error:
-        return error.faults
-    return []
 
 
 def simplify(run: Source) -> Snapshot:

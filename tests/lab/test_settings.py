@@ -65,12 +65,12 @@ def test_settings_read_back_from_toml():
     ("old", "new", "cause"),
     [
         ("[training]", "[trainig]", "did you mean 'training'"),
-        ("seed = 0", "seed = ", "line"),
+        ("seed = 0", "seed = ", "not TOML"),
         ("t = 1", "t = 9", "9"),
     ],
 )
 def test_a_bad_settings_file_is_named(old, new, cause):
-    with pytest.raises(hayek.HayekError, match=rf"settings\.toml: .*{cause}"):
+    with pytest.raises(hayek.HayekError, match=rf"settings\.toml:\d+:\d+: .*{cause}"):
         read_settings(write_settings(Settings.of()).replace(old, new, 1), "settings.toml")
 
 
