@@ -67,6 +67,7 @@ lazy from hayek.core.world import World as World
 lazy from hayek.lab.evaluation import evaluate as evaluate
 lazy from hayek.lab.experiments.comparing import compare as compare
 lazy from hayek.lab.experiments.comparing import plan as plan
+lazy from hayek.lab.experiments.tuning.tune import tune as tune
 lazy from hayek.lab.gym import environment as environment
 lazy from hayek.lab.populations.loading import load as load
 lazy from hayek.lab.populations.loading import save as save

@@ -12,7 +12,7 @@ lazy from hayek.core.errors import HayekError, unknown
 
 #: Each is the function `command` in the module of that name.
 COMMANDS = (
-    *("train", "resume", "eval", "solve", "compare"),
+    *("train", "resume", "eval", "solve", "tune", "compare"),
     *("show", "explain", "trace", "report"),
     *("fmt", "simplify", "prune", "diff", "check"),
     *("plugins", "new"),
