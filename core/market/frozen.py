@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hayek.core.economy.departures.controls import part_of
-from hayek.core.economy.departures.ties import break_tie
 from hayek.core.economy.payment import earned, terms_of_sale
 from hayek.core.economy.seams import MarketRule, about_two, seam
 from hayek.core.learner import Policy, Setup
@@ -43,8 +42,6 @@ class Sale(NamedTuple):
     payment: Payment
     #: By id, each agent's bid or its reason for none, as in `books`. Empty unless asked for.
     offers: dict[int, float]
-    #: By id, the rule of `ties` by which an equal bid lost.
-    ties: dict[int, int]
     #: The bid did not rise.
     stalled: bool
 
@@ -97,7 +94,7 @@ class FrozenMarket(Policy):
             sale = self._sell(sale.after, offers)
             yield sale
 
-    def sales_at(self, instance: State, places: Iterable[int]) -> Iterator[Sale]:
+    def sales_at(self, instance: State, places: Iterable[int], offers: bool = False) -> Iterator[Sale]:
         """Only the auctions at these ascending places. The others pass at full speed."""
         market, floor = self.market, self.market.floor
         market.open(instance, logged=True)
@@ -106,7 +103,7 @@ class FrozenMarket(Policy):
                 if not market.trade(min(AUCTIONS_PER_CALL, place - floor.auctions)):
                     return
             market.books.state[LOG] = market.length
-            sale = self._sell(market.state(), offers=False)
+            sale = self._sell(market.state(), offers)
             yield sale
             if sale.last:
                 return
@@ -117,23 +114,24 @@ class FrozenMarket(Policy):
         seller = accounts[floor.owner].id if place else None
         going, floor.thorough = market.trade(1), thorough
         after, sold = market.state(), floor.auctions > place
-        asked = market.accounts() if offers else []
-        winner = accounts[floor.owner]
-        tied = [account for account in asked if sold and account.offer == floor.last_bid]
         return Sale(
             place,
             not going,
             before,
             seller,
-            winner.id if sold else None,
+            accounts[floor.owner].id if sold else None,
             floor.last_bid if sold else 0.0,
             market.take_moves(),
             after,
             self._payment(before, after) if sold and self._pays else Payment(),
-            {account.id: account.offer for account in asked},
-            {account.id: break_tie(floor, account, winner, floor.owner_stalled)[1] for account in tied},
+            self._offers() if offers else {},
             floor.owner_stalled,
         )
+
+    def _offers(self) -> dict[int, float]:
+        arrays = self.market.arrays
+        slots = arrays.order[: self.market.floor.population]
+        return dict(zip(*(arrays.accounts[name][slots].tolist() for name in ("id", "offer")), strict=True))
 
     def _payment(self, before: State, after: State) -> Payment:
         market, floor, books = self.market, self.market.floor, self.market.books

@@ -1,6 +1,6 @@
 """Why an agent won or lost an auction, in words."""
 
-from hayek.core.economy.departures.ties import BY_AGE, BY_CLOSING, BY_LENGTH, BY_RECORD
+from hayek.core.economy.departures.ties import BY_AGE, BY_CLOSING, BY_LENGTH, BY_RECORD, break_tie
 from hayek.core.market.books import ABSTAINED, BARRED, NO_MOVE, NOT_ASKED, OVERRAN, REVISITED
 from hayek.core.market.frozen import FrozenMarket, Sale
 from hayek.core.population import Agent
@@ -37,9 +37,11 @@ def verdict(market: FrozenMarket, agent: Agent, sale: Sale) -> str:
         return f"it bid {offer:.9g}{capped}, and was not drawn"
     if offer < sale.bid:
         return f"it was outbid: it bid {offer:.9g}{capped} against {sale.bid:.9g}"
-    winner = market.market.books.accounts[market.market.floor.owner]
+    accounts, floor = market.market.books.accounts, market.market.floor
+    winner = accounts[floor.owner]
+    rule = break_tie(floor, accounts[market.market.slots()[agent.id]], winner, sale.stalled)[1]
     records = (
         agent.record[sale.stalled],
         winner.record_after_stall if sale.stalled else winner.record_after_raise,
     )
-    return f"it tied at {offer:g}{capped}, and {TIES[sale.ties[agent.id]].format(*records)}"
+    return f"it tied at {offer:g}{capped}, and {TIES[rule].format(*records)}"
