@@ -15,9 +15,21 @@ from hayek.core.derived.phrases import Phrase, Phrases, Refusal
 from hayek.core.derived.printing import form_of
 from hayek.core.derived.prospects import Prospects
 from hayek.core.derived.source import Source
-from hayek.core.derived.syntax import BLANK, CHILD, CREATOR, MAX_NODES, OWN, Kind, Node, Rule, Syntax
+from hayek.core.derived.syntax import (
+    BLANK,
+    CHILD,
+    CONSTANT,
+    CREATOR,
+    MAX_NODES,
+    OWN,
+    Kind,
+    Node,
+    Rule,
+    Syntax,
+)
 from hayek.core.errors import Fault, TextError, unknown
 from hayek.core.recognising import Ahead, Recogniser
+from hayek.core.vocabulary import Choice
 
 REMEMBERED = 50_000  # phrases
 
@@ -179,6 +191,12 @@ class Reader(Recogniser):
                 comment = re.search(r'\s(//[^"]*)$', "".join(line))
                 found.append(form_of(rule, spelling) + (f"  {comment[1]}" if comment else ""))
                 break
+            if (
+                rule.name != CONSTANT
+                and isinstance(rule.values, Choice)
+                and rule.values.find(keyword) is not None
+            ):
+                found.append(f"{rule.name.lower()}: {' | '.join(rule.values.names)}")
         return list(dict.fromkeys(found))
 
     def misplaced(self, text: str, offset: int, word: str, aside: str = "") -> tuple[int, str]:
