@@ -82,7 +82,8 @@ def starts_of(
 def _offers(shared: Settings, rivals: Iterable[type[Language[Any]]]) -> Iterator[tuple[str, Settings]]:
     yield DEFAULTS, shared
     built_in = [o.plugin for o in installed().offers if (o.kind, o.package) == ("language", "hayek")]
-    for language in dict.fromkeys([*sorted(rivals, key=lambda own: own.name), *built_in]):
+    rivals = sorted(rivals, key=lambda own: (own not in built_in, own.name))
+    for language in dict.fromkeys([*rivals, *sorted(built_in, key=lambda own: own.name)]):
         with suppress(HayekError):  # this learner may have a setting of the same name and another meaning
             yield f"{SUITS} {language.name}", _suited(shared, language.suits)
     recipes = Recipes.of(shared.changing(TRAINING, {"race": Training().race}))
