@@ -14,8 +14,11 @@ from hayek.plugins.registry import NAME, installed
 KINDS = ("language", "world")
 
 
-def new(kind: str, name: str, parent: str | os.PathLike[str] = ".") -> Path:
-    """Writes an installable package for a "language" or a "world" into the new folder `parent/name`."""
+def new(kind: str, name: str, parent: str | os.PathLike[str] = ".", *, kernels: bool = False) -> Path:
+    """Writes an installable package for a "language" or a "world" into the new folder `parent/name`.
+
+    A world is in plain Python, or else in `kernels`.
+    """
     if kind not in KINDS:
         raise HayekError(unknown("kind of plugin", kind, KINDS))
     if not NAME.fullmatch(name.lower()) or not name[-1].isalnum() or len(name) > 50:
@@ -41,7 +44,7 @@ def new(kind: str, name: str, parent: str | os.PathLike[str] = ".") -> Path:
         "pyproject.toml": "pyproject.toml",
         "README.md": "README.md",
         ".gitignore": "gitignore",
-        f"{module}.py": f"{kind}.py",
+        f"{module}.py": "kernel_world.py" if kernels and kind == "world" else f"{kind}.py",
         f"tests/test_{module}.py": "test.py",
     }
     (folder / "tests").mkdir(parents=True)

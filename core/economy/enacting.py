@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from hayek.core.chance import actions_throw
+from hayek.core.journal import mirror, mirror_with_log
 from hayek.core.kernels.linking import RunAny
-from hayek.core.kernels.primitives import copy, kernel
+from hayek.core.kernels.primitives import kernel
 from hayek.core.market.books import Books
-from hayek.core.state import DICE, LOG, MOVES, SCENERY
+from hayek.core.state import DICE, LOG, MOVES
 from hayek.core.vocabulary import Vocabulary
 
 #: Leaves the real end of the winner's plan in `books.leading`, with the instance's own dice.
@@ -30,5 +31,5 @@ def play_again(run: RunAny, books: Books) -> None:
     trial[DICE] = state[DICE]
     steps = run(winner.language, books.code, winner.start, trial)[1]
     floor.work, floor.actions = floor.work + steps, floor.actions + trial[MOVES]
-    copy(books.leading, trial, 0, max(trial[SCENERY], trial[LOG]))
-    copy(trial, state, 0, state[SCENERY])
+    mirror_with_log(books.leading, trial, state[LOG])
+    mirror(trial, state)

@@ -14,7 +14,7 @@ from numba.extending import overload, register_jitable
 
 from hayek.core import chance
 from hayek.core.errors import HayekError
-from hayek.core.kernels import compiled_parts, primitives
+from hayek.core.kernels import compiled_memo, compiled_parts, memo, primitives
 from hayek.core.kernels.arithmetic import DefinedBuilder, defined_arithmetic
 from hayek.core.kernels.fingerprint import Fingerprint
 from hayek.core.kernels.records import view
@@ -47,6 +47,8 @@ def compile_kernel(body: Entry, arrays: Any) -> Entry:
     if config.DISABLE_JIT:
         return lambda arrays, number: body(type(arrays)(*map(view, arrays)), number)
     fingerprint = Fingerprint(body, pointers, DefinedBuilder, compiled_parts.PART)
+    if consults := memo.consult in fingerprint.functions:
+        fingerprint.add(compiled_memo.raising)  # for the twins in its file
     key = str(fingerprint), typeof(arrays)
     if key not in _entries:
         for function in set(fingerprint.functions) - _registered:
@@ -61,6 +63,8 @@ def compile_kernel(body: Entry, arrays: Any) -> Entry:
                 _entries[key] = _compile(entry, (key[1], types.int64))
         except NumbaError as error:
             raise HayekError(_explain(error)) from error
+        if consults:
+            _entries[key] = compiled_memo.raising(_entries[key])
     return _entries[key]
 
 

@@ -21,37 +21,37 @@ class Fingerprint:
         self.functions: list[FunctionType] = []
         self._hash = hashlib.sha256()
         for root in roots:
-            self._add(root)
+            self.add(root)
 
     def __str__(self) -> str:
         return self._hash.hexdigest()[:24]
 
-    def _add(self, value: Any) -> None:
+    def add(self, value: Any) -> None:
         value = getattr(value, "py_func", value)  # a function under numba's own decorator
         if isinstance(value, FunctionType):
             self._add_function(value)
         elif isinstance(value, CodeType):
-            self._add((value.co_code, value.co_names, value.co_consts))
+            self.add((value.co_code, value.co_names, value.co_consts))
         elif isinstance(value, np.ndarray):
-            self._add((str(value.dtype), value.shape, value.tobytes()))
+            self.add((str(value.dtype), value.shape, value.tobytes()))
         elif isinstance(value, tuple):
-            self._add(len(value))
+            self.add(len(value))
             for item in value:
-                self._add(item)
+                self.add(item)
         elif isinstance(value, int | float | str | bytes | np.generic | None):
             self._hash.update(f"{value!r};".encode())
         else:
-            self._add(_source(getattr(value, "__module__", None)))
+            self.add(_source(getattr(value, "__module__", None)))
 
     def _add_function(self, function: FunctionType) -> None:
         if function in self.functions:
-            self._add(self.functions.index(function))
+            self.add(self.functions.index(function))
             return
         self.functions.append(function)
         # The file too: a function may stand for a compiled twin that is defined beside it.
-        self._add((function.__code__, function.__defaults__, _source(function.__module__)))
+        self.add((function.__code__, function.__defaults__, _source(function.__module__)))
         if not _is_foreign(function):
-            self._add(tuple(_references(function)))
+            self.add(tuple(_references(function)))
 
 
 def reached(*roots: object) -> set[FunctionType]:

@@ -55,6 +55,8 @@ class Checkup:
     subject: str
     findings: tuple[Finding, ...]
     vitals: tuple[Vital, ...] = ()
+    #: What may be wrong, though no check can be sure.
+    warnings: tuple[str, ...] = ()
 
     @property
     def failed(self) -> list[str]:
@@ -66,7 +68,8 @@ class Checkup:
             raise AssertionError(str(self))
 
     def __str__(self) -> str:
-        return "\n".join(map(str, [self.subject, *self.findings, *self.vitals]))
+        warnings = [f"WARNING {warning}" for warning in self.warnings]
+        return "\n".join(map(str, [self.subject, *self.findings, *warnings, *self.vitals]))
 
 
 def examine[Subject](

@@ -11,6 +11,7 @@ import numpy as np
 
 from hayek.core.kernels.linking import link_world
 from hayek.core.kernels.primitives import kernel
+from hayek.core.plain.world import PlainWorld
 from hayek.core.state import DICE, HEADER, IDENTITY, POINTS, RUNNING, SCENERY, SIZE, STATUS, State
 from hayek.core.vocabulary import TEXT_LENGTH, TEXT_SYMBOL, Action, Choice, Number, Use
 from hayek.core.world import World
@@ -104,10 +105,14 @@ def determinism(world: World) -> None:
 
 
 def round_trip(world: World) -> None:
-    """Make `read` give back the instance that `write` wrote."""
+    """Make `read` give back the instance that `write` wrote; in plain Python, `parse` what `show` wrote."""
+
+    def essence(state: State) -> object:
+        return world.plain(state) if isinstance(world, PlainWorld) else _luckless(state)
+
     if type(world).read is not World.read:
         for state in _instances(world):
-            if _luckless(world.read(line := world.write(state))) != _luckless(state):
+            if essence(world.read(line := world.write(state))) != essence(state):
                 raise Broken(f"{line} reads back as another state")
 
 

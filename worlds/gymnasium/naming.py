@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
@@ -32,6 +33,10 @@ class Feature(NamedTuple):
     #: `read(observation, *arguments)`, for arguments within their ranges.
     read: Callable[..., Any]
     takes: tuple[Number, ...] = ()
+
+    @property
+    def places(self) -> list[tuple[int, ...]]:
+        return list(product(*(axis.values for axis in self.takes)))
 
 
 def actions_of(env: Any) -> Choice:
@@ -74,7 +79,8 @@ def _known(core: Any) -> Iterator[Feature]:
     """Observations that pack several things into one number or array, as their documentation says."""
     match type(core).__name__:
         case "TaxiEnv":
-            kinds = {"row": Number(0, 4), "column": Number(0, 4), "passenger": PLACE, "destination": PLACE}
+            kinds: dict[str, Type] = {"row": Number(0, 4), "column": Number(0, 4)}
+            kinds |= {"passenger": PLACE, "destination": PLACE}
             for at, (name, kind) in enumerate(kinds.items()):
                 yield Feature(name, kind, lambda seen, at=at: list(core.decode(seen))[at])
         case "FrozenLakeEnv" | "CliffWalkingEnv":
@@ -88,7 +94,7 @@ def _known(core: Any) -> Iterator[Feature]:
 def _minigrid(side: int) -> Iterator[Feature]:
     """The agent stands in the middle of the bottom row of its view, and that square shows what it carries."""
     thing = Choice("thing", constants.OBJECT_TO_IDX)
-    colour, door = Choice("hue", constants.COLOR_TO_IDX), Choice("lock", constants.STATE_TO_IDX)
+    colour, door = Choice("hue", [*constants.COLOR_TO_IDX, "none"]), Choice("lock", constants.STATE_TO_IDX)
     x, y, anywhere = side // 2, side - 1, (Number(0, side - 1),) * 2
     yield Feature(
         "direction", Choice("way", ("east", "south", "west", "north")), lambda seen: seen["direction"]
@@ -103,7 +109,8 @@ def _minigrid(side: int) -> Iterator[Feature]:
 
 
 def _first_named(kind: Choice, mission: str) -> int:
-    return next((kind.names.index(word) for word in mission.split() if word in kind.names), 0)
+    missing = kind.names.index("none" if "none" in kind.names else "unseen")
+    return next((kind.names.index(word) for word in mission.split() if word in kind.names), missing)
 
 
 def _of_space(path: str, space: Any, part: Callable[[Any], Any]) -> Iterator[Feature]:

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 lazy from gymnasium import spaces
 
+from hayek.core.chance import LOTS
 from hayek.core.errors import HayekError
 from hayek.core.kernels.primitives import kernel, roll
+from hayek.core.plain.oracle import points
 from hayek.core.state import (
     FAILED,
     HEADER,
@@ -26,15 +28,12 @@ from hayek.core.state import (
 from hayek.core.vocabulary import Action, Primitive, Sense, TextView, Vocabulary
 from hayek.core.world import World
 from hayek.worlds.gymnasium.naming import Feature, actions_of, countable, features_of
-from hayek.worlds.gymnasium.terms import Step, Terms, layers
+from hayek.worlds.gymnasium.terms import HARMLESS, Step, Terms, layers
 
 SEEN = HEADER
-LOTS = 2**30
-POINT = 1e-4
 MOST_ROWS = 60_000  # numba keeps no larger constant in its cache
 #: An outcome's columns. It happens if the throw is below its bound, and below no earlier one's.
 BOUND, NEXT, PAID, ENDING, COLUMNS = range(5)
-HARMLESS = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "RecordEpisodeStatistics")
 
 
 def has_table(env: Any, steps: list[Step]) -> bool:
@@ -72,7 +71,8 @@ class Tabulated(World):
             senses,
             _text(marks, self._count) if marks.size else None,
         )
-        self.best_step = POINT * int(outcomes[..., PAID].max())
+        self.is_random = self.has_chance
+        self.trained_on = not self.is_random
         shares = getattr(env.unwrapped, "initial_state_distrib", None)
         self._starts = None if shares is None else list(accumulate(map(float, shares)))
 
@@ -115,13 +115,11 @@ def _tabulate(table: Any, count: int, actions: int, terms: Terms) -> Any:
             outcomes[seen, action, place] = (
                 LOTS * (bounds[place] / bounds[-1]),
                 after,
-                round(paid / POINT),
+                points(paid),
                 ending,
             )
     if outcomes[..., NEXT].min() < 0 or outcomes[..., NEXT].max() >= count:
         raise HayekError("its table leads to an observation that is not in its space")
-    if (largest := abs(outcomes[..., PAID]).max()) >= 2**30:
-        raise HayekError(f"its rewards are too large: one is {largest * POINT:g}")
     return outcomes.astype(np.int32)
 
 

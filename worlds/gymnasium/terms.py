@@ -1,6 +1,7 @@
 """What an environment does not declare: how long an episode lasts, and which endings count as solved."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from random import Random
 from statistics import mode
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from hayek.core.errors import HayekError
 
 PROBES = 400
 USUAL_LIMIT, LONGEST = 200, 10_000
+#: Wrappers that change no step.
+HARMLESS = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "RecordEpisodeStatistics")
 RULES = ("auto", "paid", "ending", "lasting")
 
 
@@ -53,6 +56,16 @@ class Terms:
 
 def probe(env: Any) -> list[Step]:
     """Steps at random."""
+    with hushed(env):
+        return _wander(env)
+
+
+def hushed(env: Any) -> AbstractContextManager[Any]:
+    """BabyAI prints as it deals, which would spoil a command's own output."""
+    return redirect_stdout(None) if "babyai" in type(env.unwrapped).__module__ else nullcontext()
+
+
+def _wander(env: Any) -> list[Step]:
     rng, steps, before = Random(0), [], env.reset(seed=0)[0]
     for _ in range(PROBES):
         action = rng.randrange(env.action_space.n)
