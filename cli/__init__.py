@@ -14,7 +14,7 @@ lazy from hayek.core.errors import HayekError, unknown
 COMMANDS = (
     *("train", "resume", "eval", "solve", "tune", "compare"),
     *("show", "explain", "trace", "report"),
-    *("fmt", "simplify", "prune", "diff", "check"),
+    *("fmt", "simplify", "prune", "diff", "check", "lsp"),
     *("plugins", "new"),
 )
 
