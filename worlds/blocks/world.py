@@ -44,19 +44,23 @@ class Blocks(World):
         self.names = colour_names(self.options.colours)
         colour = Choice("colour", ("empty", *self.names))
         stack, movable, level = Number(0, 3), Number(1, 3), Number(0, 7)
-        senses = [Sense("look", table.look, (stack, level), colour)]
+        senses = [Sense("look", table.look, (stack, level), colour, doc="The colour in a stack at a height.")]
         if self.options.num_correct:
-            senses += [Sense("num-correct", table.num_correct, (), level)]
+            senses += [Sense("num-correct", table.num_correct, (), level, doc="How far up stack 1 is right.")]
         if self.options.top_senses:
-            senses += [Sense("top", table.top, (stack,), colour), Sense("hand", table.hand, (), colour)]
+            senses += [
+                Sense("top", table.top, (stack,), colour, doc="A stack's top block."),
+                Sense("hand", table.hand, (), colour, doc="The block held."),
+            ]
         drop: Primitive = table.drop_for_reward if self.options.partial_reward else table.drop
-        actions = [Action("grab", table.grab, (movable,))]
+        actions = [Action("grab", table.grab, (movable,), doc="Takes a stack's top block, if none is held.")]
+        dropping = "Puts the block held on a stack."
         if self.options.auto_done:
-            actions += [Action("drop", table.judged(drop), (movable,))]
+            actions += [Action("drop", table.judged(drop), (movable,), doc=dropping)]
         else:
             actions += [
-                Action("drop", drop, (movable,)),
-                Action("done", table.done, counted=False, final=True),
+                Action("drop", drop, (movable,), doc=dropping),
+                Action("done", table.done, counted=False, final=True, doc="Claims that stack 1 is the goal."),
             ]
         text = TextView(table.STACKS, self.names, table.height, table.symbol)
         self.vocabulary = Vocabulary(actions, senses, text)

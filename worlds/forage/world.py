@@ -58,11 +58,11 @@ class Forage(World):
         self._field = field.lay_out(width, height, self.options.alpha, patches)
         self._patches, self.tick = len(patches), field.ticker(len(patches))
         senses = [
-            Sense("x", field.column, (), Number(0, width - 1), traceable=True),
-            Sense("y", field.row, (), Number(0, height - 1), traceable=True),
-            Sense("ate", field.has_eaten, (), BOOL),
+            Sense("x", field.column, (), Number(0, width - 1), traceable=True, doc="Its column."),
+            Sense("y", field.row, (), Number(0, height - 1), traceable=True, doc="Its row."),
+            Sense("ate", field.has_eaten, (), BOOL, doc="Whether the last round fed it."),
         ]
-        go = Action("go", field.go, [Choice("way", field.WAYS)])
+        go = Action("go", field.go, [Choice("way", field.WAYS)], doc="Moves a square, once a round.")
         self.vocabulary = Vocabulary([go], senses, TextView(3, "i", field.group_length, field.mark))
 
     def deal(self, size: int, rng: Random) -> State:

@@ -89,7 +89,7 @@ class Rubik(World):
             inverses = {name: [name] * 3 for name in MODEL_A}
         else:
             self._moves = list(TURNS.values())
-            turns = [Action("turn", cube.turn, [Choice("twist", TURNS)])]
+            turns = [Action("turn", cube.turn, [Choice("twist", TURNS)], doc="A quarter turn of a face.")]
             inverses = {f"turn {name}": [f"turn {list(TURNS)[at ^ 1]}"] for at, name in enumerate(TURNS)}
         done = Action("done", cube.closer(self._progress), counted=False, final=True)
         actions = [*turns, done] if self._partial else [cube.judged(turn, done.kernel) for turn in turns]
@@ -100,13 +100,17 @@ class Rubik(World):
         if self.options.senses == "squares":
             face = Choice("face", ("up", "right", "front", "down", "left", "back"))
             coordinate = Choice("coordinate", "012")
-            return [Sense("square", cube.square, (face, coordinate, coordinate), COLOUR)]
+            return [
+                Sense("square", cube.square, (face, coordinate, coordinate), COLOUR, doc="A square's colour.")
+            ]
         cubie = Choice("cubie", CUBIE_NAMES)
         return [
-            Sense("num-correct", self._progress, (), Number(0, self._most)),
-            Sense("is-home", cube.is_home, [cubie], BOOL),
-            Sense("cubie-at", cube.cubie_at, [cubie], cubie),
-            Sense("twist-at", cube.twist_at, [cubie], Number(0, 2)),
+            Sense("num-correct", self._progress, (), Number(0, self._most), doc="The progress so far."),
+            Sense("is-home", cube.is_home, [cubie], BOOL, doc="Whether this place is solved."),
+            Sense("cubie-at", cube.cubie_at, [cubie], cubie, doc="Which cubie is in this place."),
+            Sense(
+                "twist-at", cube.twist_at, [cubie], Number(0, 2), doc="How the cubie in this place is turned."
+            ),
         ]
 
     def deal(self, size: int, rng: Random) -> State:

@@ -29,16 +29,16 @@ RED, GREY, PAINTS = 5, 7, (1, 2, 3, 6)
 
 WAY = Number(0, 1)
 ACTIONS = [
-    Action("move", lot.move, [WAY], tells=True),
-    Action("push", lot.push, [WAY], counted=False, tells=True),
-    Action("push2", lot.push2, [WAY], counted=False, tells=True),
-    Action("pop", lot.pop, counted=False, tells=True),
+    Action("move", lot.move, [WAY], tells=True, doc="Drives the car pointed at a cell; 1 is right or down."),
+    Action("push", lot.push, [WAY], counted=False, tells=True, doc="Points at the first car in its way."),
+    Action("push2", lot.push2, [WAY], counted=False, tells=True, doc="Points at the second car in its way."),
+    Action("pop", lot.pop, counted=False, tells=True, doc="Points at the car before."),
 ]
 SENSES = [
-    Sense("ahead", lot.ahead, [WAY], Choice("sight", lot.SIGHTS)),
-    Sense("depth", lot.depth, (), Number(0, lot.KEPT)),
-    Sense("covered", lot.covered, (), Number(0, 20)),
-    Sense("escaped", lot.escaped, (), BOOL),
+    Sense("ahead", lot.ahead, [WAY], Choice("sight", lot.SIGHTS), doc="What is next to the car pointed at."),
+    Sense("depth", lot.depth, (), Number(0, lot.KEPT), doc="How many cars pop can go back to."),
+    Sense("covered", lot.covered, (), Number(0, 20), doc="How many new spots the cars have stood on."),
+    Sense("escaped", lot.escaped, (), BOOL, doc="Whether the red car is out."),
 ]
 LANES = TextView(2, lot.SYMBOLS, lot.lane_length, lot.lane_symbol)
 INVERSES = {
