@@ -33,6 +33,8 @@ class World(Plugin, ABC):
     caveat: str = ""
     #: The language to use when none is named, if not the usual one.
     language: str = ""
+    #: The CPU seconds after which `solve` gives an instance up, where its own limits may be far off.
+    seconds: float | None = None
     #: For readers: what the marks in `svg` mean, and what its points are.
     key: str = ""
     points: str = "points"

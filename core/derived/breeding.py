@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from hayek.core.derived import mutation
-from hayek.core.derived.draft import PROGRAM, Draft
+from hayek.core.derived.draft import NOWHERE, PROGRAM, Draft
 from hayek.core.derived.mutation import AFTER_AN_EDIT, AFTER_NO_EDIT, DONE, OWN_EDITS
 from hayek.core.derived.surgery import replace
 from hayek.core.derived.syntax import Kind, Node, Syntax
@@ -130,14 +130,15 @@ class Breeder:
 
     def _edit_in_python(self, edit: Callable[..., Node | None], donor: bytes, rng: Random) -> bool:
         """The edit may grow trees of its own, which takes the desk; so the desk is laid again after it."""
-        program, desk, part = (
-            self.program(),
-            bytes(self.desk),
-            self._syntax.tree(self.program(self.desk.part)),
-        )
+        program, part = self.program(), self._syntax.tree(self.program(self.desk.part))
+        # Not the whole desk: a program that has grown long gets a larger one, laid out otherwise.
+        progress = {name: getattr(self.desk, name) for name in ("part", "most", "edit", "edits", "tries")}
+        donors_part = self.desk.donors_part - self.desk.donor
         new = edit(part, rng, self._syntax.tree(donor))
         self.load(program, donor)
-        memoryview(self.desk).cast("B")[:] = desk
+        progress["donors_part"] = self.desk.donor + donors_part if donors_part >= 0 else NOWHERE
+        for name, value in progress.items():
+            setattr(self.desk, name, value)
         if new is None or new.kind is not part.kind or len(new.code) > WORD * self.desk.most:
             return False
         fresh = WORD * self.desk.fresh
