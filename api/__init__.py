@@ -33,6 +33,10 @@ lazy from hayek.core.learner import Setup as Setup
 lazy from hayek.core.market.books import Account as Account
 lazy from hayek.core.market.episode import Episode as Episode
 lazy from hayek.core.options import setting as setting
+lazy from hayek.core.plain.oracle import Outcome as Outcome
+lazy from hayek.core.plain.words import action as action
+lazy from hayek.core.plain.words import sense as sense
+lazy from hayek.core.plain.world import PlainWorld as PlainWorld
 lazy from hayek.core.plugin import hookimpl as hookimpl
 lazy from hayek.core.population import Agent as Agent
 lazy from hayek.core.population import Population as Population

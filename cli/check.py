@@ -1,6 +1,7 @@
 import click
 
 import hayek
+from hayek.cli import options
 lazy from hayek.lab.study.checking import Checked, check_files
 
 
@@ -9,7 +10,10 @@ lazy from hayek.lab.study.checking import Checked, check_files
 @click.option("--strict", is_flag=True, help="Fail on a warning too.")
 @click.option("--language", help="Run the conformance suite on this language.")
 @click.option("--world", help="Run it on this world; with --language, on the language in this world alone.")
-def command(files: tuple[str, ...], strict: bool, language: str | None, world: str | None) -> None:
+@options.settings
+def command(
+    files: tuple[str, ...], strict: bool, language: str | None, world: str | None, settings: dict[str, str]
+) -> None:
     """Find every mistake in a population file, a run or a plugin.
 
     FILE may be a population file, a settings.toml, or a run's folder, which is checked as `resume` would
@@ -17,12 +21,18 @@ def command(files: tuple[str, ...], strict: bool, language: str | None, world: s
     """
     if bool(files) == bool(language or world):
         raise click.UsageError("give either population files, or --language or --world")
+    if settings and not world:
+        raise click.UsageError("--set gives the options of a --world")
     if files:
         passed = all([_check(file, strict) for file in files])  # noqa: C419 - a list, so that all are checked
     else:
-        checkup = hayek.check_language(language, world) if language else hayek.check_world(world or "")
+        checkup = (
+            hayek.check_language(language, world, settings)
+            if language
+            else hayek.check_world(world, settings)
+        )
         click.echo(checkup)
-        passed = not checkup.failed
+        passed = not (checkup.failed or (strict and checkup.warnings))
     if not passed:
         raise SystemExit(1)
 

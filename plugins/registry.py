@@ -84,14 +84,22 @@ def find_plugin(kind: str, name: str) -> type[Any]:
     return installed().find(kind, name)
 
 
+def as_world(world: Any) -> tuple[Any, dict[str, object]]:
+    """A name or a class stands for itself. A Gymnasium environment stands for a class, with some options."""
+    if world is None or isinstance(world, str | type):
+        return world, {}
+    kind, options = find_plugin("world", "gymnasium").around(world)
+    return kind, {f"{kind.name}.{name}": value for name, value in options.items()}
+
+
 def list_plugins() -> dict[str, list[dict[str, str]]]:
     """The installed languages, worlds, learners and rules, and the errors of plugins that did not load."""
     return installed().listing()
 
 
-def register[P: type[Any]](plugin: P) -> P:
-    """Makes a language, world, learner or rule known by its name in this process, with no package."""
-    installed().add(plugin)
+def register[P](plugin: P) -> P:
+    """Makes a plugin's class, or a Gymnasium environment, known by name in this process, with no package."""
+    installed().add(as_world(plugin)[0])
     return plugin
 
 

@@ -5,8 +5,10 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import attrs
+lazy from gymnasium import Env
 
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, read_text
@@ -27,6 +29,7 @@ from hayek.lab.training.diagnosis import diagnose
 from hayek.lab.training.loop import Watcher, spend
 from hayek.lab.training.recipes import PLAIN, Recipes
 from hayek.lab.training.validation import Score
+from hayek.plugins.registry import as_world
 lazy from hayek.lab.report.page import summary  # matplotlib is slow to import
 
 log = logging.getLogger(__name__)
@@ -86,7 +89,7 @@ class Run(os.PathLike[str]):
 
 
 def train(
-    world: Named | None = None,
+    world: Named | Env[Any, Any] | None = None,
     language: Named | Iterable[Named] = (),
     *,
     learner: Named | None = None,
@@ -106,6 +109,7 @@ def train(
     budget = Budget.given(seconds=seconds, cpu_seconds=cpu_seconds, instances=instances)
     budget = budget or Budget("seconds", DEFAULT_SECONDS)
     languages = [language] if isinstance(language, str | type) else list(language)
+    world, given = as_world(world)
     origin = None if start is None else load(start)
     if origin is None:
         chosen = Settings.of(world or DEFAULT_WORLD, languages, learner or DEFAULT_LEARNER)
@@ -122,7 +126,7 @@ def train(
         chosen = chosen.changing(TRAINING, {"race": ""}, "off, for a given population")
     if preset:
         chosen = chosen.changing(TRAINING, {"race": ""}, "off, under a preset").with_preset(preset)
-    chosen = chosen.revised(settings or {})
+    chosen = chosen.revised(given).revised(settings or {})
     flags = {"seed": seed, "attempts": attempts}
     chosen = chosen.changing(
         TRAINING, {name: flags[name] for name in flags if flags[name] is not None}, GIVEN

@@ -13,7 +13,7 @@ import hayek
 from hayek.plugins.checks import language, world
 from hayek.plugins.checks.stretching import extremes
 
-Corridor = scaffolded("world", "corridor")
+Corridor = scaffolded("world", "passage", kernels=True)
 TABLE = {"bid": 1.0}
 
 

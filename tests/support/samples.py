@@ -26,10 +26,10 @@ WORLDS = [*installed().names("world"), "corridor"]
 
 
 @cache
-def scaffolded(kind, name):
+def scaffolded(kind, name, kernels=False):
     parent = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, parent, ignore_errors=True)
-    sys.path.append(str(hayek.new(kind, name, parent)))
+    sys.path.append(str(hayek.new(kind, name, parent, kernels=kernels)))
     (plugin,) = getattr(importlib.import_module(f"hayek_{name}_{kind}"), f"hayek_{kind}s")()
     return plugin
 
