@@ -30,6 +30,15 @@ from hayek.core.kernels.primitives import copy, kernel, onward
 LANGUAGES = ("sexpr", "post", "production")
 #: Each example's size and count, for about a second of play.
 PLAYS = {"sexpr": (50, 2000), "post": (200, 4000), "production": (20, 20_000)}
+SIZES = [2, 4, 6, 8, 12, 20, 50]
+UNTUNED = f"""
+seeds = 10
+first_seed = 101
+rules = "own"
+budget.cpu_seconds = 30
+arms = [{{ name = "", grid.language = {list(LANGUAGES)} }}]
+worlds.blocks.sizes = {SIZES}
+"""
 before = click.option("--before", required=True, type=click.Path(exists=True), help="A Python with 0.2.0.")
 
 
@@ -160,10 +169,13 @@ def learning(before: str, task: str, seeds: int, first_seed: int, seconds: float
 @before
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="For the two experiments.")
 def languages(before: str, out: Path) -> None:
-    """examples/experiments/languages.toml under each version."""
-    file, pythons = EXAMPLES / "experiments/languages.toml", {"0.2.0": before, "now": sys.executable}
+    """The built-in languages on Blocks World, each under its own rules and untuned, in each version."""
+    pythons = {"0.2.0": before, "now": sys.executable}
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "0.2.0.toml").write_text(UNTUNED)
+    (out / "now.toml").write_text(f"{UNTUNED}worlds.blocks.validation_sizes = {SIZES}\n")
     commands = [
-        [python, "-Pm", "hayek.cli", "compare", file, "--jobs=1", f"--out={out / name}"]
+        [python, "-Pm", "hayek.cli", "compare", f"{out / name}.toml", "--jobs=1", f"--out={out / name}"]
         for name, python in pythons.items()
     ]
     with ThreadPoolExecutor() as pool:

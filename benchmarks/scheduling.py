@@ -14,7 +14,7 @@ seeds = {seeds}
 rules = "own"
 count = 1
 budget.instances = {instances}
-worlds.blocks.sizes = [2]
+worlds.blocks = {{ sizes = [2], validation_sizes = [2] }}
 settings = {{ programs = {programs}, cases = {cases} }}
 arms = [{{ name = "gp", learner = "gp" }}]
 """
