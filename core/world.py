@@ -1,5 +1,6 @@
 """The World contract."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, wraps
@@ -16,6 +17,7 @@ from hayek.core.state import DICE, HEADER, SOLVED, STATUS, State
 from hayek.core.vocabulary import Primitive, Use, Vocabulary
 
 SAMPLED_SIZE = 100  # the sizes in one sample add up to about this
+LUCK = re.compile(r"# luck ([0-9]{1,10})\s*$")
 COMPARED = 2000  # held-out instances, to tell whether two settings hold out the same
 
 
@@ -144,10 +146,18 @@ class World(Plugin, ABC):
         for number, line in enumerate(text.split("\n"), 1):
             if line.strip() and not line.lstrip().startswith("#"):
                 with faults.at(number):
-                    instances.append(self.with_luck(self.read(line.strip()), rng))
+                    luck = LUCK.search(line) if self.has_chance else None
+                    instances.append(self.with_luck(self.read(line[: luck and luck.start()].strip()), rng))
+                    if luck:
+                        instances[-1][DICE] = int(luck[1]) % 2**LUCK_BITS
         if faults:
             raise TextError(faults, text, source)
         return instances
+
+    def write_instances(self, instances: Sequence[State]) -> str:
+        """A file that `read_all` reads back, with the same dice."""
+        lucks = (f"  # luck {instance[DICE]}" * self.has_chance for instance in instances)
+        return "".join(f"{self.write(each)}{luck}\n" for each, luck in zip(instances, lucks, strict=True))
 
     def needs_no_moves(self, instance: State) -> bool:
         """Whether a user's instance is solved as it stands, so that `solve` leaves it alone."""
@@ -201,6 +211,14 @@ class World(Plugin, ABC):
         for row, group in enumerate(groups):
             shapes += [tile(1 + at, row, name, text.alphabet.index(name)) for at, name in enumerate(group)]
         return picture(1 + max(map(len, groups)), len(groups), shapes)
+
+    def legend(self) -> str:
+        """What the marks in `svg` mean."""
+        if self.key or type(self).svg is not World.svg:
+            return self.key or "The state, as the world draws it."
+        if self.vocabulary.text is None:
+            return "The state, as the world writes it."
+        return "Each row is one group of the world's text, and each tile is one symbol."
 
     def groups(self, state: State) -> list[list[str]]:
         """The text view of a state; empty if the world has none."""

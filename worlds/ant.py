@@ -96,6 +96,7 @@ class Ant(World):
     Options = AntOptions
     options: AntOptions
     sizes, max_size = (5, 20, len(PIECES)), len(PIECES)
+    key = "The arrow is the ant, and the way that it faces. Each o is food. The edges wrap round."
     vocabulary = Vocabulary(
         [
             Action("move", move, doc="Steps ahead, and eats what is there."),

@@ -38,6 +38,7 @@ class Blocks(World):
     options: BlocksOptions
     sizes = (2, 5, 10, 20, 50, 100, 200)
     max_size = MAX_SIZE
+    key = "Stack 1 must come to equal the goal. A tile is a block, named by its colour; the hand holds one."
 
     def __init__(self, options: BlocksOptions | None = None) -> None:
         super().__init__(options)

@@ -90,6 +90,10 @@ class RushHour(World):
         "figures are on held-out cards, but trained-on if `hold_out` is 0 or the deck is too small for it"
     )
 
+    key = (
+        "The red car must reach the exit. The car whose name is in brackets has the pointer. Grey is a wall."
+    )
+
     def __init__(self, options: RushHourOptions | None = None) -> None:
         super().__init__(options)
         self._deck = deck(self.options.puzzles)
