@@ -1,6 +1,7 @@
 """What every command takes as RUN: a run's folder, a population file, or a population already loaded."""
 
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, read_text, unused, write_text
@@ -8,7 +9,16 @@ from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_readable
 
-Source = Pathlike | Snapshot
+
+@runtime_checkable
+class Pruned(Protocol):
+    """What `prune` returns stands for the population that it made."""
+
+    @property
+    def pruned(self) -> Snapshot: ...
+
+
+Source = Pathlike | Snapshot | Pruned
 
 BEST = "best.hayek"
 
@@ -26,10 +36,12 @@ def load(source: Source) -> Snapshot:
     """Reads a population file, or a run's best population."""
     if isinstance(source, Snapshot):
         return source
+    if isinstance(source, Pruned):
+        return source.pruned
     path = locate(source)
     return read_population(read_text(path), str(path), folder=path.parent)
 
 
-def save(snapshot: Snapshot, path: Pathlike) -> None:
+def save(snapshot: Source, path: Pathlike) -> None:
     """Writes a new population file. It never replaces one."""
-    write_text(unused(path), write_readable(snapshot))
+    write_text(unused(path), write_readable(load(snapshot)))
