@@ -5,7 +5,10 @@ from typing import Any
 
 import attrs
 
+from hayek.core.derived.language import DerivedLanguage
+from hayek.core.derived.syntax import READING
 from hayek.core.errors import HayekError, quoted, unknown
+from hayek.core.language import Language
 from hayek.core.options import plain
 from hayek.lab.evaluation import checked_count, checked_sizes, deal, note_on
 from hayek.lab.experiments.arms import Arm, first_population, settings_of
@@ -78,6 +81,8 @@ class Layout:
             note_on(setup.world),
             measures[0],
             job.under(settings, self.seeds),
+            [word for language in setup.languages for word in _reads(language)],
+            [name for language in setup.languages for name in _idle_edits(language)],
             arm.spec.start or "",
             search=self._search(ground, job, settings, shared) if arm.spec.tune else None,
         )
@@ -142,6 +147,21 @@ class _Ground:
     job: Job
     samples: list[Any]
     rivals: list[Any]
+
+
+def _reads(language: Language[Any]) -> list[str]:
+    senses = isinstance(language, DerivedLanguage) and any(r.name == READING for r in language.syntax.rules)
+    return [*language.needs, *["senses"] * senses]
+
+
+def _idle_edits(language: Language[Any]) -> list[str]:
+    if not isinstance(language, DerivedLanguage):
+        return []
+    return [
+        name
+        for name in language.edits
+        if getattr(language.options, name, 0) and not language.edit_weight(name)
+    ]
 
 
 def _samples(job: Job, world: Any) -> list[Any]:

@@ -1,6 +1,7 @@
 """The runs that an experiment asks for, and what must be said of how they are laid out."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, groupby
 from typing import Any
 
 import attrs
@@ -32,6 +33,9 @@ class Cell:
     measure: str
     #: By seed. Until it is tuned, they have the settings that tuning begins with.
     jobs: dict[int, Job]
+    #: What of the world its languages read, and those of their edits that would do nothing there.
+    reads: list[str]
+    idle_edits: list[str]
     #: The file that training begins with.
     start: str = ""
     #: If it is a control: which, and of which arm.
@@ -123,7 +127,7 @@ class Design:
             yield f"CPU time favours compiled arms, and these are not compiled: {', '.join(plain)}."
         for world, note in dict.fromkeys((cell.world, cell.note) for cell in self.cells if cell.note):
             yield f"In {world}, {note}."
-        for world, own in self._paired().items():
+        for world, own in self._paired():
             yield f"In {world}, some arms begin with settings chosen for them there: {', '.join(own)}."
         racing = dict.fromkeys(cell.arm for cell in self.cells if cell.job.recipes.values)
         if racing and not all(cell.job.recipes.values for cell in self.cells):
@@ -132,16 +136,13 @@ class Design:
         for first, twin in twins(self.cells):
             yield f"{first.arm} and {self.name(twin.world, twin.arm)} are one configuration, and share runs."
 
-    def _paired(self) -> dict[str, dict[str, None]]:
+    def _paired(self) -> Iterator[tuple[str, list[str]]]:
         """By world, the help that it or a learner gives to one plugin by name, if some arm there lacks it."""
-        helps: dict[str, list[list[str]]] = {}
-        for cell in self.cells:
-            helps.setdefault(cell.world, []).append(_paired((cell.search or cell).job.settings))
-        return {
-            world: own
-            for world, arms in helps.items()
-            if (own := {key: None for keys in arms for key in keys if any(key not in each for each in arms)})
-        }
+        for world, cells in groupby(self.cells, lambda cell: cell.world):
+            arms = [_paired((cell.search or cell).job.settings) for cell in cells]
+            common = set(arms[0]).intersection(*arms)
+            if own := [key for key in dict.fromkeys(chain(*arms)) if key not in common]:
+                yield world, own
 
 
 def _paired(settings: Settings) -> list[str]:

@@ -30,7 +30,7 @@ def differences(cells: Sequence[Cell]) -> Iterator[Difference]:
         own = list(group)
         arms = {cell.arm: list(_traits(cell)) for cell in own}
         for cell, values in zip(own, _named([cell.settings for cell in own]), strict=True):
-            arms[cell.arm] += [(name, shown(value), source) for name, (value, source) in values.items()]
+            arms[cell.arm] += [(name, written(value), source) for name, (value, source) in values.items()]
         seen = defaultdict(list)
         for name, value, source in (entry for entries in arms.values() for entry in entries):
             seen[name, source == NATURE].append(value)
@@ -55,6 +55,10 @@ def varied_settings(cells: Sequence[Cell]) -> list[dict[str, object]]:
     return [{name: values[name][0] if name in values else None for name in varied} for values in named]
 
 
+def written(value: object) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else shown(value)
+
+
 def _named(every: Sequence[Settings]) -> list[dict[str, tuple[object, str]]]:
     names = short_names(every)
     return [
@@ -69,13 +73,14 @@ def _named(every: Sequence[Settings]) -> list[dict[str, tuple[object, str]]]:
 def _traits(cell: Cell) -> Iterator[tuple[str, str, str]]:
     languages, sections = cell.languages, cell.settings.sections
     options = [sections["language", language.name] for language in languages]
+    edits = [name for own in options for name in own_edits(own) if getattr(own, name)]
     starts = cell.search.starts if cell.search else {}
     traits = {
         "learner": cell.settings.learner.name,
         "language": " + ".join(language.name for language in languages) or NONE,
         "bids": _joined("kept by the learner" if own.fixed_bids else "computed" for own in languages),
-        "needs": _joined(need for language in languages for need in language.needs),
-        "own edits": _joined(name for own in options for name in own_edits(own) if getattr(own, name)),
+        "reads": _joined(cell.reads if languages else ()),
+        "own edits": _joined(name for name in edits if name not in cell.idle_edits),
         "compiled": shown(cell.compiled),
         "starts from": cell.start or "nothing",
         "tuned": shown(cell.record is not None),

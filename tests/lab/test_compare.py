@@ -38,7 +38,9 @@ def stranger(tmp_path, monkeypatch):
 
 def test_one_worker_two_and_dask_give_the_same_bytes_though_a_worker_is_killed(stranger, tmp_path):
     flag = tmp_path / "killed"
-    file = experiment(HEAD + ARMS + unlucky("die once", flag))
+    file = experiment(
+        "tuning = { trials = 2, seeds = 1, final_seeds = 0 }\n" + HEAD + ARMS + unlucky("die once", flag)
+    )
     for jobs in 1, 2:
         cli("compare", file, "--out", jobs, "--jobs", jobs)
         flag.unlink()
@@ -46,6 +48,7 @@ def test_one_worker_two_and_dask_give_the_same_bytes_though_a_worker_is_killed(s
         cli("compare", file, "--out", "dask", "--scheduler", cluster.scheduler_address)
     assert flag.exists()
     assert results("1") == results("2") == results("dask")
+    assert rows("1/trials.csv") == rows("2/trials.csv") == rows("dask/trials.csv")
     assert [row["instances"] for row in rows("dask/runs.csv")] == ["300", "300", "0", "0", "300", "300"]
     assert "hayek-stranger 1.0" in Path("dask/report.html").read_text()
 

@@ -145,6 +145,8 @@ def test_every_difference_is_told_with_its_source():
     assert said["grace"] == ("20", "what suits post")
     assert said["max_moves"] == ("24", "what suits rubik with post")
     assert (said["own edits"][0], said["bids"][0]) == ("mirror and split", "kept by the learner")
+    assert [told(cells, arm)["reads"][0] for arm in ("post", "sexpr")] == ["text", "senses"]
+    assert told(cells, "sexpr")["own edits"][0] == "none"
     assert not {"learner", "breeding", "seed", "model"} & said.keys()
 
 

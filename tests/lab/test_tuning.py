@@ -1,5 +1,6 @@
 """Tuning, alone and in experiments. The archer's score is known, so no test needs to train."""
 
+import re
 import tomllib
 from pathlib import Path
 from random import Random
@@ -8,6 +9,7 @@ import attrs
 import pytest
 from experiments import HEAD, experiment, rows, without_workers
 from reflex import ReflexLanguage
+from samples import ROOT
 from shell import cli, refusal
 
 import hayek
@@ -145,6 +147,7 @@ def test_each_arm_gets_the_same_budget_on_seeds_and_instances_that_are_not_repor
     assert {row["bow"] for row in trials if row["arm"] == "short"} == {"short"}
     assert "10 trials on seed 1000001" in found.method
     assert "10 trials on seed 1000001" in Path("out/tables.tex").read_text()
+    assert "<td class=name>angle<td class=name>0 to 1" in Path("out/report.html").read_text()
     assert len(list(Path("out/presets").iterdir())) == 2
 
     Target.held_out = 0
@@ -310,3 +313,11 @@ def test_a_preset_gives_train_the_very_settings_that_were_tuned(rules):
 def test_a_range_that_cannot_be_searched_is_refused(tune, cause):
     with pytest.raises(hayek.HayekError, match=cause):
         hayek.setting(1, "A count.", high=5, tune=tune)
+
+
+def test_the_manuals_samples_work():
+    page = (ROOT / "docs/tuning.md").read_text()
+    toml, python = (re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("toml", "python"))
+    assert len(hayek.plan(experiment(toml)).searches) == 6
+    exec(python, names := {"__name__": "sample"})
+    assert attrs.fields(names["Options"]).reverse.metadata["tune"] == (0.04, 1)

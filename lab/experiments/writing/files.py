@@ -10,6 +10,7 @@ import matplotlib
 from hayek.core.files import write_text
 from hayek.lab.experiments.analysis import Comparison
 from hayek.lab.experiments.naming import slug
+from hayek.lab.experiments.sources import digest
 from hayek.lab.experiments.store import EARLIER
 from hayek.lab.experiments.tuning.preset import write_preset
 from hayek.lab.experiments.writing.figures import figures
@@ -21,7 +22,6 @@ from hayek.lab.report.page import templates
 from hayek.lab.report.plots import as_svg
 
 OUR_FIGURE = re.compile(r"[0-9]+-[a-z0-9-]*-(scores|triangle|curves|sizes)\.(svg|pdf)")
-OUR_PRESET = re.compile(r"[0-9]+-[a-z0-9-]*\.toml")
 
 
 class Drawn(NamedTuple):
@@ -58,27 +58,26 @@ def write_results(found: Comparison, folder: Path) -> None:
     write_text(folder / "report.html", page)
 
 
-def _clear(folder: Path, ours: re.Pattern[str]) -> None:
-    folder.mkdir(exist_ok=True)
-    for stale in folder.iterdir():
-        if ours.fullmatch(stale.name):
-            stale.unlink()
-
-
 def _write_presets(found: Comparison, folder: Path) -> dict[str, str]:
-    """Returns the tuned arms by file."""
-    cells = [cell for cell in found.design.cells if cell.record and not cell.job.test]
-    files = {f"presets/{at}-{slug(c.world)}-{slug(c.arm)}.toml": c for at, c in enumerate(cells, 1)}
-    if files or (folder / "presets").exists():
-        _clear(folder / "presets", OUR_PRESET)
-    for name, cell in files.items():
-        write_text(folder / name, write_preset(cell))
-    return {name: found.design.name(cell.world, cell.arm) for name, cell in files.items()}
+    """Returns the tuned arms by file. A name stands for one text, so a preset in use never changes."""
+    arms = {}
+    for cell in found.design.cells:
+        if cell.record and not cell.job.test:
+            text = write_preset(cell)
+            name = f"presets/{slug(cell.world)}-{slug(cell.arm)}-{digest(text)[:6]}.toml"
+            arms[name] = found.design.name(cell.world, cell.arm)
+            if not (folder / name).exists():
+                (folder / "presets").mkdir(exist_ok=True)
+                write_text(folder / name, text)
+    return arms
 
 
 def _write_figures(found: Comparison, folder: Path) -> dict[str, list[Drawn]]:
     """Returns each world's."""
-    _clear(folder / "figures", OUR_FIGURE)
+    (folder / "figures").mkdir(exist_ok=True)
+    for stale in (folder / "figures").iterdir():
+        if OUR_FIGURE.fullmatch(stale.name):
+            stale.unlink()
     drawn: dict[str, list[Drawn]] = {world: [] for world in found.worlds}
     with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):
         for number, world in enumerate(found.worlds, 1):

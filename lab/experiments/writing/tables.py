@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from hayek.lab.experiments import statistics
 from hayek.lab.experiments.analysis import Comparison, Runs
-from hayek.lab.experiments.conditions import listed
+from hayek.lab.experiments.conditions import full_name, listed
 from hayek.lab.experiments.design import played_on
-from hayek.lab.experiments.differences import NATURE, differences
-from hayek.lab.experiments.naming import slug
+from hayek.lab.experiments.differences import NATURE, differences, written
+from hayek.lab.experiments.naming import short_names, slug
 from hayek.lab.experiments.statistics import Estimate
 from hayek.lab.experiments.tuning.search import seeds_named
 
@@ -42,7 +42,7 @@ def main_tables(found: Comparison) -> list[Table]:
 
 
 def detail_tables(found: Comparison) -> list[Table]:
-    tables = failures(found), _costs(found), _every_run(found), _differences(found)
+    tables = failures(found), _costs(found), _every_run(found), _differences(found), _ranges(found)
     return [table for table in tables if table.rows]
 
 
@@ -235,3 +235,16 @@ def _differences(found: Comparison) -> Table:
     rows = [[*key, " ".join(own)[:-1]] for key, own in groups.items()]
     note = "All that an arm does not share with every other in its world, and where each value came from."
     return Table("Where the arms differ", ["world", "arm", "source", "values"], rows, 4, "differences", note)
+
+
+def _ranges(found: Comparison) -> Table:
+    cells = found.design.cells
+    names = {full_name(*place): name for place, name in short_names(cell.settings for cell in cells).items()}
+    users: dict[tuple[str, str], dict[str, None]] = {}
+    for cell in cells:
+        for key, span in cell.search.ranges.items() if cell.search and not cell.job.test else ():
+            text = (" to " if isinstance(span, tuple) else ", ").join(map(written, span))
+            users.setdefault((names[key], text), {})[cell.arm] = None
+    rows = [[*key, "; ".join(arms)] for key, arms in users.items()]
+    note = "An arm's setting is not searched in a world that holds it outside its range."
+    return Table("Ranges searched", ["setting", "range", "arms"], rows, 3, "ranges", note)
