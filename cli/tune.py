@@ -47,6 +47,10 @@ def command(**arguments: Any) -> None:
     verdict = check.verdicts[0].words if tuning.best.values else "no trial beat the untuned settings"
     failures = [f"Failed: {failure.error}" for failure in check.failures]
     click.echo("\n".join(["", f"Verdict: {verdict}.", *failures, *check.cautions()]))
+    if tuning.scores.get("tuned", 0) < tuning.scores.get("untuned", 0):
+        click.echo(
+            "The preset scored lower than no tuning. With more --seeds, luck has less say in the choice."
+        )
 
     settings = check.runs[-1].cell.settings
     words = [word for kind, name in settings.plugins for word in (f"--{kind}", name)]

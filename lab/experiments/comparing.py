@@ -20,7 +20,7 @@ from hayek.lab.experiments.planning import Plan, survey
 from hayek.lab.experiments.planning import plan as plan
 from hayek.lab.experiments.reading import read_design
 from hayek.lab.experiments.store import Store, StoredRun, population_file
-from hayek.lab.experiments.tuning.rounds import require_optuna, tune_cells
+from hayek.lab.experiments.tuning.rounds import tune_cells
 lazy from hayek.lab.experiments.analysis import Comparison  # scipy is slow to import
 lazy from hayek.lab.experiments.writing.files import write_results
 
@@ -62,8 +62,6 @@ def runner_for(jobs: int | None, scheduler: Any, wait: float) -> AbstractContext
 def carry_out(
     design: Design, store: Store, runner: AbstractContextManager[Runner], watch: Watcher
 ) -> Comparison:
-    if design.allowance:
-        require_optuna()
     with store.locked():
         with runner as run:
             planned, reasons, untuned = survey(design, store), list[str](), dict[str, str]()

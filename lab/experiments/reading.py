@@ -146,10 +146,10 @@ def _cells(layout: Layout) -> list[Cell]:
         _require_few(layout, len(cells))
     _require_distinct("arm", [*names, *dict.fromkeys(cell.arm for cell in cells if cell.control)])
     _require_used(spec.settings, cells)
-    _require_different(cells)
     if layout.allowance:
         with within("tuning"):
             _require_tuned(layout.allowance, cells)
+    _require_different(cells)
     return cells
 
 

@@ -125,7 +125,7 @@ def test_tune_finds_good_values_and_train_takes_its_preset(performed):
 
 
 def test_what_is_given_is_held_and_only_narrows_the_search(performed):
-    common = {"learner": Archer, "instances": 1, "trials": 4, "check_seeds": 1}
+    common = {"learner": Archer, "instances": 1, "trials": 4, "final_seeds": 0, "check_seeds": 1}
     held = hayek.tune(Target, settings={"angle": 0.25}, out="held.toml", **common)
     assert {aim_of(job).angle for job in performed} == {0.25}
     assert tomllib.loads(Path(held).read_text())["angle"] == 0.25
@@ -210,17 +210,13 @@ def test_an_arm_that_lost_a_trial_with_its_cluster_is_not_reported_as_tuned(perf
     assert len(hayek.plan("experiment.toml", "out").searches) == 2
 
 
-def test_without_optuna_it_says_what_to_install(performed, monkeypatch):
-    monkeypatch.setattr(rounds, "find_spec", lambda _: None)
-    assert "pip install 'hayek[tune]'" in refusal(*TUNE)
-    assert not list(Path().iterdir())
-
-
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         (["--set", "angel=1"], "Error: unknown setting 'angel'; did you mean 'angle'"),
         (["--learner", "random"], "nothing to tune"),
+        (["--set", "angle=0", "--set", "bow=long"], "nothing to tune"),
+        (["--only", "angel"], "did you mean 'angle'"),
         (["--cpu-seconds", 1], "one budget"),
         (["--out", "far/away.toml"], "there is no folder"),
         (["--check-seeds", 0], "check_seeds must be"),

@@ -3,7 +3,6 @@
 import json
 from textwrap import wrap
 
-from hayek.core.errors import printable
 from hayek.lab.experiments.design import Cell
 from hayek.lab.experiments.naming import short_names
 from hayek.lab.experiments.tuning.space import TUNED, is_chosen
@@ -28,8 +27,8 @@ def write_preset(cell: Cell) -> str:
         if name in NOT_FOR_A_PRESET or (section[0] == "world" and origin != TUNED):
             continue
         if is_chosen(origin) or value != before:
-            note = f"untuned: {as_toml(before)}" if origin == TUNED else origin
-            lines.append(f"{names[section, name]} = {as_toml(value)}  # {printable(note)}")
+            note = f"untuned: {as_toml(before)}" if origin == TUNED else "held fixed"
+            lines.append(f"{names[section, name]} = {as_toml(value)}  # {note}")
     return "\n".join(lines) + "\n"
 
 

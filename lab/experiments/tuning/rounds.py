@@ -6,7 +6,6 @@ A search is not saved until it ends. Its runs are, and given those it makes the 
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from importlib.util import find_spec
 from statistics import fmean
 
 from hayek.core.errors import HayekError
@@ -25,11 +24,6 @@ type Rounds[T] = Generator[list[Job], dict[str, Outcome], T]
 
 class Unfinished(Exception):
     """A search has no result. It says why."""
-
-
-def require_optuna() -> None:
-    if not find_spec("optuna"):
-        raise HayekError("tuning needs Optuna: pip install 'hayek[tune]'")
 
 
 def tune_cells(

@@ -40,7 +40,9 @@ class Allowance:
         return self.trials * len(self.seeds) + self.finalists * len(self.final_seeds)
 
     def __str__(self) -> str:
-        finals = f", then the best {self.finalists} on {seeds_named(self.final_seeds)}" * bool(self.finalists)
+        finals = (
+            f", then the best {self.finalists} on {seeds_named(self.final_seeds)}" if self.finalists else ""
+        )
         trials = f"{self.trials} trial{'s' * (self.trials > 1)}"
         return f"{trials} on {seeds_named(self.seeds)}{finals}: {self.runs} runs of {self.budget}"
 
