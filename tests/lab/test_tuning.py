@@ -215,7 +215,7 @@ def test_an_arm_that_lost_a_trial_with_its_cluster_is_not_reported_as_tuned(perf
     [
         (["--set", "angel=1"], "Error: unknown setting 'angel'; did you mean 'angle'"),
         (["--learner", "random"], "nothing to tune"),
-        (["--set", "angle=0", "--set", "bow=long"], "nothing to tune"),
+        (["--set", "angle=0", "--only", "angle"], "is held at one value"),
         (["--only", "angel"], "did you mean 'angle'"),
         (["--cpu-seconds", 1], "one budget"),
         (["--out", "far/away.toml"], "there is no folder"),
