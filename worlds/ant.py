@@ -12,6 +12,7 @@ from random import Random
 
 from attrs import frozen
 
+from hayek.core.course import Course, OneSize
 from hayek.core.drawing import label, picture, tile
 from hayek.core.errors import HayekError
 from hayek.core.kernels.primitives import kernel
@@ -84,8 +85,9 @@ def move(state: Cells) -> int:
 class AntOptions:
     training: str = setting(
         "santa-fe",
-        "The trails that training deals: `santa-fe`, or `generated`.",
-        choices=("santa-fe", "generated"),
+        "What training deals: ever more of the `santa-fe` trail, always the `whole` of it, or `generated` "
+        "trails.",
+        choices=("santa-fe", "whole", "generated"),
     )
 
 
@@ -95,7 +97,8 @@ class Ant(World):
     name = "ant"
     Options = AntOptions
     options: AntOptions
-    sizes, max_size = (5, 20, len(PIECES)), len(PIECES)
+    sizes: tuple[int, ...] = (5, 20, len(PIECES))
+    max_size = len(PIECES)
     key = "The arrow is the ant, and the way that it faces. Each o is food. The edges wrap round."
     vocabulary = Vocabulary(
         [
@@ -107,10 +110,16 @@ class Ant(World):
         TextView(1, "o", kernel(lambda state, _: food_ahead(state)), kernel(lambda state, _, place: 0)),
     )
 
+    def __init__(self, options: AntOptions | None = None) -> None:
+        super().__init__(options)
+        if self.options.training == "whole":
+            self.sizes = (self.max_size,)
+
+    def course(self, level: int) -> Course | None:
+        return OneSize(self.deal, self.max_size) if self.options.training == "whole" else None
+
     def deal(self, size: int, rng: Random) -> State:
-        if self.options.training == "santa-fe":
-            return _santa_fe(size)[:]
-        return _lay_out(_generate(size, rng))
+        return _santa_fe(size)[:] if self.has_stock else _lay_out(_generate(size, rng))
 
     def deal_held_out(self, size: int, rng: Random) -> Iterator[State]:
         while True:
@@ -119,7 +128,7 @@ class Ant(World):
 
     @property
     def has_stock(self) -> bool:
-        return self.options.training == "santa-fe"
+        return self.options.training != "generated"
 
     def is_unseen_after(self, earlier: Ant) -> bool:
         return True

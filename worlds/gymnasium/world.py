@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 from attrs import frozen
 
 from hayek.core.errors import HayekError
-from hayek.core.options import setting
+from hayek.core.options import Value, setting
 from hayek.core.plain.oracle import POINTS_A_UNIT
 from hayek.core.state import FAILED, POINTS, SOLVED, SPENT, STATUS, State
 from hayek.core.world import World
@@ -23,6 +23,20 @@ from hayek.worlds.gymnasium.table import Tabulated, has_table
 from hayek.worlds.gymnasium.terms import LONGEST, RULES, Terms, probe
 
 VALIDATED = 50  # episodes in a round
+#: An agent is one rule that fires once, so that its bid can learn the value of the states that it acts in.
+#: It outlives bad luck, and dies of being outbid.
+VALUING: dict[str, Value] = {
+    "max_rules": 1,
+    "max_firings": 1,
+    "rebid": 0.2,
+    "margin": 0.05,
+    "cushion": 1.0,
+    "idle": 200,
+    "stakes": "credit",
+    "births": 1.0,
+    "tax": 1e-7,
+    "action_tax": 0.0,
+}
 GENEROUS = 100.0  # a step's reward
 
 
@@ -54,6 +68,10 @@ class Gymnasium(World):
     Options: ClassVar[type[Any]] = GymnasiumOptions
     options: GymnasiumOptions
     sizes, max_size = (1,), 1
+    language = "production"
+    suits = {f"{name}.{key}": own for name in ("production", "post") for key, own in VALUING.items()} | {
+        "production.variable": 0.1
+    }
     #: In a class that was made for an environment object, which then takes the place of `id`.
     given: ClassVar[Any] = None
 
