@@ -60,7 +60,7 @@ class Relations(NamedTuple):
     #: (state) -> how many objects there are
     objects: Callable[[Cells], int]
     #: (state, relation, place, object) -> no fewer than the facts with that object there; 0 only if none
-    count: Callable[[Cells, int, int, int], int]
+    count: Callable[[Cells, int, int, int], int]  # type: ignore[assignment]
     #: (state, relation, place, object, fact) -> the next such fact, or 0. After fact 0 comes the first
     following: Callable[[Cells, int, int, int, int], int]
     #: (state, relation, fact, place) -> the object there

@@ -1,5 +1,8 @@
 """The world as a language in plain Python sees it."""
 
+from collections.abc import Sequence
+
+from hayek.core.relations import NOW, PER_PREDICATE, bookmark, rewind
 from hayek.core.state import RUNNING, SIZE, STATUS, Cells
 from hayek.core.vocabulary import TEXT_LENGTH, TEXT_SYMBOL, Call, Use, Vocabulary
 
@@ -41,6 +44,24 @@ class Simulation:
             ]
             for group in range(text.groups if text else 0)
         ]
+
+    def facts(self, predicate: int, aspect: int = NOW) -> list[tuple[int, ...]]:
+        """The relational view: the objects of each fact of one of its predicates."""
+        self._step()
+        view = self._vocabulary.relations
+        known = view and 0 <= predicate < len(view.predicates) and 0 <= aspect < PER_PREDICATE
+        return list(view.facts(self._state, predicate, aspect)) if view and known else []
+
+    def take(self, schema: int, objects: Sequence[int]) -> bool:
+        """The relational view: takes one of its schemas with these objects, and says whether it could."""
+        self._step()
+        view, state = self._vocabulary.relations, self._state
+        if not (view and 0 <= schema < len(view.schemas) and len(objects) == len(view.schemas[schema].takes)):
+            return False
+        mark = bookmark(state)
+        if not (taken := view.kernels.take(self._call, state, schema, list(objects))):
+            rewind(state, mark)
+        return bool(taken)
 
     def _step(self) -> None:
         self.steps += 1
