@@ -14,7 +14,7 @@ from hayek.core.options import setting
 from hayek.core.state import State
 from hayek.core.vocabulary import Action, Choice, Number, Primitive, Sense, TextView, Vocabulary
 from hayek.core.world import World
-from hayek.worlds.blocks import table
+from hayek.worlds.blocks import relations, table
 from hayek.worlds.blocks.notation import colour_names, read_stacks
 
 MAX_SIZE = 10_000
@@ -64,7 +64,8 @@ class Blocks(World):
                 Action("done", table.done, counted=False, final=True, doc="Claims that stack 1 is the goal."),
             ]
         text = TextView(table.STACKS, self.names, table.height, table.symbol)
-        self.vocabulary = Vocabulary(actions, senses, text)
+        view = relations.view(self.names, not self.options.auto_done, self.options.num_correct)
+        self.vocabulary = Vocabulary(actions, senses, text, relations=view)
         if type(self).deal is Blocks.deal:
             self.redeal = table.redealing(self.options.colours)
 
