@@ -20,6 +20,7 @@ from hayek.lab.study.markets import market_of
 SMALL_SIZES = range(1, 7)  # where a few moves reach every kind of state
 STATES = 400  # of each kind
 LONGEST_WALK = 12
+NEGLIGIBLE = 1e-7  # a language may break ties between bids in favour of the shorter program
 
 
 class Case(NamedTuple):
@@ -82,4 +83,4 @@ def oversteps(new: Sale, old: Sale) -> bool:
         return False
     allowed = iter(old.moves)
     spoils = new.after[STATUS] not in (RUNNING, SOLVED, old.after[STATUS])
-    return new.bid > old.bid or spoils or not all(move in allowed for move in new.moves)
+    return new.bid > old.bid + NEGLIGIBLE or spoils or not all(move in allowed for move in new.moves)

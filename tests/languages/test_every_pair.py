@@ -12,6 +12,7 @@ SMALL = {"ant": "production", "gymnasium": "post", "hanoi": "sexpr"}
 PAIRS = [
     (language, world) for language in LANGUAGES for world in WORLDS if SMALL.get(world, language) == language
 ]
+PAIRS = [*(pair for pair in PAIRS if pair[1] != "pddl"), ("relational", "pddl")]
 
 
 @pytest.mark.parametrize(("language", "world"), PAIRS)

@@ -20,7 +20,7 @@ def blocks(page, kind):
 
 def test_every_setting_is_listed_with_its_default_and_its_description():
     page = (ROOT / "docs/settings.md").read_text()
-    choices = [{"languages": [name]} for name in BUILT_IN]
+    choices = [{"languages": [name]} for name in [*BUILT_IN, "relational"]]
     choices += [
         {kind: name}
         for kind in ("world", "learner")

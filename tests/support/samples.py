@@ -20,7 +20,8 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 DATA = ROOT.parent / "shared" / "data"  # public data that is not part of the project
 
-BUILT_IN = installed().names("language")
+# Those that suit every world with senses or text. The relational language has tests of its own.
+BUILT_IN = [name for name in installed().names("language") if name != "relational"]
 LANGUAGES = [*BUILT_IN, "tierra", "linear", "reflex", "guards"]
 WORLDS = [*installed().names("world"), "corridor"]
 
