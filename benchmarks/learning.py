@@ -41,27 +41,27 @@ VARIANTS: dict[str, tuple[dict[str, object], str]] = {
 TASKS = {
     "sexpr": Task(
         "sexpr",
-        1200,
-        3,
-        dict.fromkeys((2, 5, 10, 20, 50, 100, 200), 1000),
-        {"target": 0.998},  # two failures at the largest size, in the longest validation
-        first_seed=301,
+        60,
+        5,
+        dict.fromkeys((2, 5, 20, 50, 100, 200), 500),
+        SOLVER,
+        first_seed=401,
         paper="about 100% at n = 100 and almost 90% at n = 200, after a week",
     ),
     **{
         name: Task("sexpr", 300, 3, dict.fromkeys((5, 10, 20, 50), 200), settings, 301, paper=paper)
         for name, (settings, paper) in VARIANTS.items()
     },
-    "post": Task("post", 600, 5, {5: 2000, 50: 1000, 200: 500, 1000: 200}, SOLVER, first_seed=201),
+    "post": Task("post", 120, 5, {5: 2000, 50: 1000, 200: 500, 1000: 200}, SOLVER, first_seed=401),
     "production": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), SOLVER),
     "production-helped": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), HELPED),
     "cube": Task(
         "sexpr",
-        900,
-        3,
+        180,
+        5,
         {100: 1000},
         SOLVER,
-        101,
+        401,
         "rubik",
         ("in_order", "solved"),
         "about 10 cubies, no whole cube",

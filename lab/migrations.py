@@ -26,7 +26,9 @@ STATE, STATE_FORMAT = "state.json", 1
 #: What became of each setting that is gone, by "plugin.setting": None if it was dropped, its new name,
 #: or a function from its value, as text, to the settings that stand for it.
 RETIRED: dict[int, dict[str, str | Callable[[str], Mapping[str, object]] | None]] = {
-    1: dict.fromkeys(["post.borrow_moves", "production.borrow_moves", "production.crossover"]),
+    1: dict.fromkeys(
+        ["post.borrow_moves", "production.borrow_moves", "production.crossover", "training.lifespan"]
+    ),
 }
 
 log = logging.getLogger(__name__)
@@ -37,6 +39,7 @@ def _complete_economy(memory: dict[str, Any]) -> None:
     memory.setdefault("droughts", [])
     memory.setdefault("dice", memory["rng"][1][0])
     memory.setdefault("edits", {"young": [], "counts": []})
+    memory["edits"].setdefault("shifts", None)
     failures = memory["failures"]
     failures.setdefault("topics", [cells[SIZE] for cells in failures["instances"]])
     _complete_origin(failures)

@@ -1,7 +1,6 @@
 """Python's handle on the compiled edits: it puts programs on the desk, and takes the child off it."""
 
 from collections.abc import Callable
-from functools import cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -34,18 +33,24 @@ class Encoding(NamedTuple):
     in_place: bool
 
 
+class Tools(NamedTuple):
+    """What all of one language's breeders share."""
+
+    syntax: Syntax
+    #: Gives tables with room for so many words.
+    lay_out: Callable[[int], Draft]
+    #: The language's own edits.
+    own: list[Any]
+    tidy: Step | None
+    compiled: bool
+    #: The kernels that have been compiled so far.
+    entries: dict[Step, Step]
+
+
 class Breeder:
-    def __init__(
-        self,
-        syntax: Syntax,
-        lay_out: Callable[[int], Draft],
-        own: list[Any],
-        tidy: Step | None,
-        compiled: bool,
-    ) -> None:
-        """`lay_out(words)` gives tables with that much room. `own` are the language's edits."""
-        self._syntax, self._lay_out, self._own, self._tidy = syntax, lay_out, own, tidy
-        self._compiled, self._entry = compiled, cache(self._compile)
+    def __init__(self, tools: Tools) -> None:
+        self.tools = tools
+        self._syntax, self._lay_out, self._own, self._tidy, self._compiled, self._entries = tools
         self._make_room(FIRST_ROOM)
 
     def prepare(self, *more: Step) -> None:
@@ -56,8 +61,10 @@ class Breeder:
     def call(self, step: Step, number: int = 0) -> int:
         return self._entry(step)(self._tables, number)
 
-    def _compile(self, step: Step) -> Step:
-        return compile_kernel(step, self._tables) if self._compiled else step
+    def _entry(self, step: Step) -> Step:
+        if step not in self._entries:
+            self._entries[step] = compile_kernel(step, self._tables) if self._compiled else step
+        return self._entries[step]
 
     def _make_room(self, words: int) -> None:
         arrays: Any = self._lay_out(words)

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Never
 import attrs
 
 from hayek.core.derived import mutation
-from hayek.core.derived.breeding import Breeder, Encoding, Step
+from hayek.core.derived.breeding import Breeder, Encoding, Step, Tools
 from hayek.core.derived.creation import Creation
 from hayek.core.derived.evaluator import Evaluator
 from hayek.core.derived.expansion import expand
@@ -206,7 +206,9 @@ class DerivedLanguage(Language[bytes]):
             raise HayekError(f"every edit of the {self.name} language has a weight of 0")
         own = [weight and getattr(self, name, None) for name, weight in zip(self.edits, edits, strict=True)]
         tables = partial(lay_out, self.syntax, habits, self.options, edits)
-        return Breeder(self.syntax, tables, own[mutation.OWN_EDITS :], self.tidier(), self.compiled)
+        return Breeder(
+            Tools(self.syntax, tables, own[mutation.OWN_EDITS :], self.tidier(), self.compiled, {})
+        )
 
     def prepare(self) -> None:
         self._reader  # noqa: B018 - refuses a grammar that reads in two ways

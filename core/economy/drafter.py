@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from hayek.core.derived import mutation
-from hayek.core.derived.breeding import FIRST_ROOM, WORD, Breeder, Step
+from hayek.core.derived.breeding import WORD, Breeder, Step
 from hayek.core.derived.draft import Desk
 from hayek.core.derived.language import DerivedLanguage
+from hayek.core.economy.departures.shifting import Shifts
 from hayek.core.economy.drafting import IN_PLACE, MADE, UNKNOWN
 from hayek.core.economy.turn import EDIT, ENCODE, ERRANDS, READY, TIDY, WIDEN
 from hayek.core.language import Language
@@ -27,15 +28,16 @@ def drafted(languages: Sequence[Language[Any]]) -> DerivedLanguage | None:
 class Drafter(Breeder):
     """The language's breeder with a draft of its own, which nothing else can move."""
 
-    def __init__(self, language: DerivedLanguage, market: Market, rng: Random) -> None:
-        vars(self).update(vars(language.breeder))
-        self._market, turn = market, market.books.turn[0]
-        self._kernels: dict[int, Step | None] = {EDIT: mutation.work, TIDY: self._tidy}
+    def __init__(self, language: DerivedLanguage, market: Market, rng: Random, shifts: Shifts) -> None:
+        self._market, turn, tools = market, market.books.turn[0], language.breeder.tools
+        self._shifts, shifts.on_shift = shifts, self._reweigh
+        self._weights = np.array([language.edit_weight(name) for name in language.edits])
+        self._kernels: dict[int, Step | None] = {EDIT: mutation.work, TIDY: tools.tidy}
         self._errands: dict[int, Any] = {
             WIDEN: lambda words: self.load(bytes(WORD * words)),
             READY: self._ready,
         }
-        for number, edit in enumerate(self._own, ERRANDS):
+        for number, edit in enumerate(tools.own, ERRANDS):
             if getattr(edit, "is_kernel", False):
                 self._kernels[number] = edit
             else:
@@ -44,8 +46,12 @@ class Drafter(Breeder):
         if type(language).encode is DerivedLanguage.encode:
             self._kernels[ENCODE], turn.encoder_number = encoding.kernel, encoding.number
             turn.code_at = IN_PLACE if encoding.in_place else MADE
-        self._make_room(FIRST_ROOM)
-        turn.drafts, turn.tidies = True, bool(self._tidy)
+        super().__init__(tools)
+        turn.drafts, turn.tidies = True, bool(tools.tidy)
+
+    def _reweigh(self) -> None:
+        weights = np.cumsum(self._weights * self._shifts.factors()[: len(self._weights)])
+        np.asarray(self._views.reals)[self.desk.weights : self.desk.last_weight + 1] = weights
 
     def _ready(self, _: int) -> None:
         self._market.ready(0, self.program())
@@ -55,6 +61,7 @@ class Drafter(Breeder):
 
     def _make_room(self, words: int) -> None:
         super()._make_room(words)
+        self._reweigh()
         tables = self._market.tables
         tables.put("draft", np.asarray(self._cells))
         tables.put("desk", np.frombuffer(self._views.desk, Desk))  # type: ignore[call-overload]

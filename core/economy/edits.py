@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from hayek.core.economy.pedigree import Pedigree
+from hayek.core.economy.departures.shifting import Shifts
+from hayek.core.economy.pedigree import FRESH, Pedigree
 from hayek.core.market.books import Account
 from hayek.core.market.market import Market
 
@@ -15,8 +16,8 @@ OUTCOMES = ("children", "survivors")
 class EditCounts:
     """Since the last report. A child of several edits counts for each."""
 
-    def __init__(self, market: Market) -> None:
-        self._market, self.pedigree = market, Pedigree(market)
+    def __init__(self, market: Market, shift: float) -> None:
+        self._market, self.pedigree, self.shifts = market, Pedigree(market), Shifts(shift)
         self._counts: Counter[tuple[int, int, int]] = Counter()  # by language, edits and outcome
 
     def born(self, child: Account, edits: int) -> None:
@@ -28,12 +29,16 @@ class EditCounts:
         self._counts[agent.language, agent.edits - ON_TRIAL, 1] += 1
         market.rewrite(slot, market.languages[agent.language].matured(market.program(slot)))
         self.pedigree.note(slot)
+        if agent.wealth > agent.stake and not agent.edits & FRESH and self.shifts.earns(agent.edits):
+            self._gather()
+            self.shifts.shift()
         agent.edits = 0
 
     def _gather(self) -> None:
         """Takes over the children that kernels have counted."""
         children = self._market.arrays.children
         self._counts.update({(0, 1 << bit, 0): count for bit, count in enumerate(children.tolist()) if count})
+        self.shifts.born(children)
         children.fill(0)
 
     def report(self) -> dict[str, int]:
@@ -53,6 +58,7 @@ class EditCounts:
         return {
             "young": sorted(young),
             "counts": sorted([*key, count] for key, count in self._counts.items()),
+            "shifts": self.shifts.memory(),
         }
 
     def restore(self, memory: dict[str, Any]) -> None:
@@ -60,3 +66,5 @@ class EditCounts:
         for agent in self._market.accounts():
             agent.edits = young.get(agent.id, 0)
         self._counts.update({(a, b, c): count for a, b, c, count in memory["counts"] if a < languages})
+        if memory["shifts"]:
+            self.shifts.restore(memory["shifts"])

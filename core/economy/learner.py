@@ -19,6 +19,7 @@ from hayek.core.economy.dealing import Dealer
 from hayek.core.economy.departures.creators import creator_creates, seed_creates
 from hayek.core.economy.departures.mergers import Mergers
 from hayek.core.economy.drafter import Drafter, drafted
+from hayek.core.economy.edits import EditCounts
 from hayek.core.economy.nursery import Nursery
 from hayek.core.economy.rules import CREATORS, PAPER, Rules, Terms
 from hayek.core.economy.seams import read_rules
@@ -56,7 +57,7 @@ class Economy(Learner):
         self.dealer = Dealer(
             self.market, self.rules, course_for(setup.world, self.rules, start.level), self.rng
         )
-        self.nursery = Nursery(self.market, self.rng)
+        self.nursery = Nursery(self.market, self.rng, EditCounts(self.market, self.rules.shift))
         self.mergers = Mergers(self.nursery, self.dealer, self.rules.merge_after)
         self._turn: turn.Turn = self.market.books.turn[0]
         ids = [max(agent.id, agent.parent, agent.source, *agent.holders) for agent in start.agents]
@@ -87,7 +88,7 @@ class Economy(Learner):
     @cached_property
     def _loop(self) -> Step:
         if language := drafted(self.market.languages):
-            Drafter(language, self.market, self.rng)
+            Drafter(language, self.market, self.rng, self.nursery.edits.shifts)
         return self.market.bind(loop.hayek)
 
     def train(self, explore: bool = True) -> None:

@@ -14,8 +14,8 @@ from hayek.core.population import MAX_AGENTS
 
 
 class Nursery:
-    def __init__(self, market: Market, rng: Random) -> None:
-        self.market, self.rng, self.edits, self._turn = market, rng, EditCounts(market), market.books.turn[0]
+    def __init__(self, market: Market, rng: Random, edits: EditCounts) -> None:
+        self.market, self.rng, self.edits, self._turn = market, rng, edits, market.books.turn[0]
         self._rules = [rule for rule in market.extra_rules if type(rule).parents is not MarketRule.parents]
         self._turn.extra_births = bool(self._rules)
 

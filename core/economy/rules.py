@@ -77,6 +77,14 @@ class Rules(Pace):
         "Which failures those are: of `mastered` sizes, up to the level; or of `all` sizes, from level 6 on.",
         choices=("all", "mastered"),
     )
+    shift: float = setting(
+        4.0,
+        "An edit's weight grows up to so many times if its children earn more often than others', and "
+        "shrinks as far if they do not; 1 keeps the weights. For a market of one derived language.",
+        low=1,
+        high=100,
+        unwritten=1.0,
+    )
     extra_rules: str = setting(
         "", "Rules from plugins, each with its options, as in `wealth-tax rate=0.01`.", decisive=True
     )
@@ -121,7 +129,8 @@ class Terms:
     random_share: float = setting(
         0.0, "The share of children that are random code, not mutants.", high=1, tune=(0, 0.4)
     )
-    cushion: float = setting(0.0, "The share of its stake that an agent may lose and still live.", high=1)
+    # At 0, the least tax kills whoever sells at cost, and a young market is left to a closer that bids 0.
+    cushion: float = setting(0.001, "The share of its stake that an agent may lose and still live.", high=1)
     grace: int = setting(
         1, "How many instances a newborn has in which to win an auction.", low=1, tune=(1, 40)
     )
@@ -129,6 +138,9 @@ class Terms:
         0,
         "An agent dies after this many instances without a win; 0 means never.",
         tune=[0, 30, 100, 300, 1000, 3000],
+    )
+    tenure: float = setting(
+        0.0, "It may idle longer by this share of the time from its birth to its last win.", high=100
     )
     rebid: float = setting(0.02, "How fast a fixed bid follows its agent's profit; 0 keeps it.", high=1)
     margin: float = setting(0.25, "The profit, as a share of the bid, that re-bidding aims to keep.")
@@ -143,6 +155,7 @@ PAPER: dict[str, Value] = {
     "quiet_share": 0.0,
     "merge_after": 0,
     "replay": 0.0,
+    "shift": 1.0,
     "window": 100,
     **EVEN_SIZES,
     "tax": 1e-6,

@@ -65,6 +65,7 @@ class Tariff(Record):
     cushion: float
     grace: int
     idle: int
+    tenure: float
     rebid: float
     margin: float
     breeding: int

@@ -17,7 +17,7 @@ from hayek.lab.training.keeping import Earlier, is_due, keeping
 from hayek.lab.training.life import SHORTEST_ROUND, Life
 from hayek.lab.training.race import Race, Waiting
 from hayek.lab.training.recipes import PLAIN, Recipes
-from hayek.lab.training.validation import Score, validate
+from hayek.lab.training.validation import Score, stretched, validate
 
 MASTERY = 0.75
 ROWS_A_DOUBLING = 12  # of the work done, so that a long run's metrics stay small
@@ -135,7 +135,7 @@ class Attempt:
         return False
 
     def _is_content(self, score: Score) -> bool:
-        return not self._learner.learns or 0 < self._options.target <= score.mean
+        return not self._learner.learns or score.meets(self._options.target)
 
     def _train(self, deadline: float, quota: float, actions: float) -> None:
         history, learner, life = self._history, self._learner, self._history.life
@@ -178,7 +178,7 @@ class Attempt:
             history.earlier_work, work = history.earlier_work + work, 0
             self._begin_life(population)
         life.judge(work, score.mean, population.level, cost)
-        race, over = history.race, life.is_over(work, self._options.patience, self._options.lifespan)
+        race, over = history.race, life.is_over(work, self._options.patience)
         if over and not race.leader:
             self._hand_over(race.restart(life))
         elif over or race.ends_turn(life, work):
@@ -212,6 +212,8 @@ class Attempt:
         if self._scored is None or self._scored[0] != (population, rival):
             policy, world = self._start.holding(population).policy, self._start.setup.world
             score = yield from validate(world, self._sizes, policy, self._options.seed, rival)
+            if score.mean == 1 and tuple(self._sizes) == world.sizes and self._options.stretch:
+                score = yield from stretched(score, world, self._options.stretch, policy, self._options.seed)
             self._scored = (population, rival), (score, policy.work)
         return self._scored[1]
 

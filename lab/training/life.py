@@ -38,11 +38,8 @@ class Life:
         length = max(SHORTEST_ROUND, work // 8, TRAINING_PER_VALIDATION * (cost + VALIDATION_OVERHEAD))
         self.settles, self.due = work + int(length * (1 - SETTLING_SHARE)), work + length
 
-    def is_over(self, work: int, patience: float, lifespan: float) -> bool:
-        """A good life is rare, so it gets up to ten times the patience, unless it has collapsed or is old."""
-        if 0 < lifespan < work:
-            limit = patience / 3
-        else:
-            limit = max(patience / (1.1 - self.best), self.progressed / 2)
-            limit = min(limit, patience) if self.slump >= COLLAPSED_ROUNDS else limit
+    def is_over(self, work: int, patience: float) -> bool:
+        """A good life is rare, so it gets up to ten times the patience, unless it has collapsed."""
+        limit = max(patience / (1.1 - self.best), self.progressed / 2)
+        limit = min(limit, patience) if self.slump >= COLLAPSED_ROUNDS else limit
         return patience > 0 and work - self.progressed > limit

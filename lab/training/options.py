@@ -19,9 +19,10 @@ class Training:
         "Restart a learner after this many steps without progress; 0 means never. One with a high score or a "
         "long rise behind it gets longer. Compiled, a second is about 2e8 steps.",
     )
-    lifespan: float = setting(
-        0.0,
-        "Past this many steps, a learner has a third of the patience, whatever its score; 0 means never.",
+    stretch: int = setting(
+        0,
+        "A population that is perfect at the world's usual sizes is validated at this size too, and meets a "
+        "`target` of 1 only if it is perfect there; 0 means never.",
     )
     target: float = setting(0.0, "Stop when the validation score reaches this; 0 means never.", high=1)
     compiled: bool = setting(True, "Compile kernels. Uncompiled they give the same results, bounds-checked.")

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from random import Random
 from statistics import fmean
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from hayek.core.learner import Policy
 from hayek.core.state import SPENT, State
@@ -12,6 +12,7 @@ from hayek.core.world import World
 
 ROUNDS = 12  # each plays a few instances of every size
 MAX_ROUNDS = 150
+STRETCHES = 40  # instances at the larger size
 FAILURES = 8  # until it has failed this much, a population plays on, to tell it from a nearly perfect one
 
 
@@ -21,6 +22,8 @@ class Score:
     sizes: dict[str, float]
     #: Counted actions for each unit of size.
     actions: float
+    #: Of a perfect population that was tried at a larger size: the share that it got through.
+    stretch: float = 1.0
 
     @property
     def mean(self) -> float:
@@ -28,7 +31,14 @@ class Score:
 
     def beats(self, other: Score | None) -> bool:
         """Of two that solve nothing, the newcomer is the better guess."""
-        return other is None or other.mean == 0 or (self.mean, -self.actions) > (other.mean, -other.actions)
+        return other is None or other.mean == 0 or self._rank > other._rank
+
+    def meets(self, target: float) -> bool:
+        return 0 < target <= self.mean and (target < 1 or self.stretch == 1)
+
+    @property
+    def _rank(self) -> tuple[float, ...]:
+        return self.mean, self.stretch, -self.actions
 
 
 def validate(
@@ -59,4 +69,17 @@ def validate(
         whole = world.has_stock and dealt == earlier  # so every further round would be the same again
         if beaten or whole or (played >= ROUNDS and (1 - score.mean) * played * len(sizes) >= FAILURES):
             break
+    return score
+
+
+def stretched(
+    score: Score, world: World, size: int, policy: Policy, seed: int
+) -> Generator[None, None, Score]:
+    """Large instances are dear, so the first that falls short ends it."""
+    rng = Random(f"validation {seed} stretch")
+    for passed in range(STRETCHES):
+        for instance in world.sample(min(size, world.max_size), rng):
+            if world.score(policy.play(instance)) < 1:
+                return evolve(score, stretch=passed / STRETCHES)
+            yield
     return score

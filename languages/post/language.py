@@ -45,7 +45,6 @@ class Post(RuleLanguage):
     Options = PostOptions
     options: PostOptions
     # A Post economy finds a general solver early in its life, or hardly ever.
-    suits = {**RuleLanguage.suits, "lifespan": 2.5e9}
     needs = ("text",)
     grammar = GRAMMARS / "post.lark"
     variables, reuse = {"STRING": "x{}", "SINGLE": "y{}"}, 1

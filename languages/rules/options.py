@@ -35,6 +35,7 @@ SUITS: dict[str, Value] = {
     "breeding": "steady",
     "births": 0.25,
     "random_share": 0.1,
+    "cushion": 0.0,
     "grace": 20,
     "idle": 800,
 }

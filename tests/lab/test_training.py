@@ -12,7 +12,7 @@ from hayek.core.economy import create
 from hayek.lab.settings import Settings
 from hayek.lab.training.budget import Budget
 from hayek.lab.training.life import Life
-from hayek.lab.training.validation import validate
+from hayek.lab.training.validation import Score, stretched, validate
 
 
 @pytest.mark.parametrize("language", ["sexpr", "post", "production"])
@@ -77,17 +77,37 @@ def test_validation_plays_on_while_failures_are_few():
     assert [rounds(every) for every in (2, 10, 1000)] == pytest.approx([16, 80, 150], abs=1)
 
 
-def test_a_collapse_or_old_age_ends_a_life_sooner_than_a_plateau():
-    def waits(score, lifespan=0):
+def test_a_solver_that_fails_when_stretched_meets_no_target_and_loses_to_one_that_does_not():
+    world = hayek.load(EXAMPLES / "post.hayek").setup.world
+
+    def score(largest, actions):
+        class Limited:
+            def play(self, instance):
+                instance[0] = hayek.SOLVED if instance[hayek.SIZE] <= largest else hayek.FAILED
+                return instance
+
+        steps = stretched(Score({"5": 1.0}, actions), world, 30, Limited(), 0)
+        with pytest.raises(StopIteration) as end:
+            while True:
+                next(steps)
+        return end.value.value
+
+    short, far = score(largest=29, actions=1), score(largest=30, actions=2)
+    assert far.beats(short) and not short.beats(far)
+    assert far.meets(1) and short.meets(0.99) and not short.meets(1)
+
+
+def test_a_collapse_ends_a_life_sooner_than_a_plateau():
+    def waits(score):
         life = Life()
         life.judge(1000, 0.8, 10, 0)
         for work in range(1100, 3000, 100):
             life.judge(work, score, 10, 0)
-            if life.is_over(work, patience=200, lifespan=lifespan):
+            if life.is_over(work, patience=200):
                 return work
         return None
 
-    assert (waits(0.1), waits(0.8, lifespan=1200), waits(0.8)) == (1400, 1300, 1700)
+    assert (waits(0.1), waits(0.8)) == (1400, 1700)
 
 
 def test_training_stops_at_the_target(solver):

@@ -37,6 +37,7 @@ class Blocks(World):
     Options = BlocksOptions
     options: BlocksOptions
     sizes = (2, 5, 10, 20, 50, 100, 200)
+    suits = {"stretch": 1000}  # some solvers need a number of moves that grows faster than the limit
     max_size = MAX_SIZE
     key = "Stack 1 must come to equal the goal. A tile is a block, named by its colour; the hand holds one."
 

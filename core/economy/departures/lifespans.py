@@ -13,5 +13,6 @@ def fails(books: Books, agent: Account, broke: bool) -> bool:
         return agent.sons == 0 and agent.wealth < floor.endowment and not agent.newborn
     if agent.newborn:
         return floor.now - agent.born + 1 >= tariff.grace
-    idle = 0 < tariff.idle < floor.now - agent.last_win
+    earned = tariff.tenure * (agent.last_win - agent.born)
+    idle = 0 < tariff.idle < floor.now - agent.last_win - earned
     return broke | idle | (agent.wealth < agent.stake * (1 - tariff.cushion))
