@@ -35,6 +35,8 @@ def watched(train: Callable[[Watcher], Run]) -> None:
     if edits := run.edits:
         click.echo()
         print_table(list(edits[0]), (list(row.values()) for row in edits), left=("language", "edit"))
+    if aftermath := run.aftermath:
+        click.echo("\n".join(["", *aftermath.lines]))
     if diagnosis := run.diagnosis:
         click.echo(diagnosis, err=True)
 

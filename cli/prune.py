@@ -1,12 +1,13 @@
+from collections.abc import Sequence
 from typing import Any
 
 import click
-lazy from rich.console import Console
 
 import hayek
 from hayek.cli import options
-from hayek.cli.loading import hand_over, load
+from hayek.cli.loading import hand_over, load, without
 from hayek.cli.output import print_table
+lazy from hayek.lab.activity import busy
 lazy from hayek.lab.study.markets import origin
 lazy from hayek.lab.study.pruning import Pruning
 
@@ -22,11 +23,14 @@ lazy from hayek.lab.study.pruning import Pruning
 )
 @options.seed
 @options.out
-def command(run: str, out: str | None, **choices: Any) -> None:
+@without
+def command(run: str, out: str | None, without: Sequence[int], **choices: Any) -> None:
     """Keep only the agents, and parts of them, that matter."""
-    snapshot = load(run)
-    with Console(stderr=True).status("pruning") as status:
-        result = hayek.prune(snapshot, **choices, note=lambda note: status.update(f"pruning: {note}"))
+    snapshot = load(run, without)
+    with busy("pruning") as activity:
+        result = hayek.prune(
+            snapshot, **choices, note=lambda note: setattr(activity, "doing", f"pruning: {note}")
+        )
     hand_over(snapshot, result.pruned, out)
     _print_scores(result)
 

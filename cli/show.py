@@ -6,6 +6,7 @@ import hayek
 from hayek.cli import options
 from hayek.cli.highlighting import print_population
 from hayek.cli.loading import load
+lazy from hayek.lab.activity import busy
 
 
 @click.command("show")
@@ -18,4 +19,7 @@ from hayek.cli.loading import load
 @click.option("--min-wins", default=0, help="Only agents that won this many auctions.")
 def command(run: str, **choices: Any) -> None:
     """Print a population file."""
-    print_population(hayek.show(load(run), **choices))
+    snapshot = load(run)
+    with busy("writing"):
+        text = hayek.show(snapshot, **choices)
+    print_population(text)

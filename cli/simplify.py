@@ -3,6 +3,7 @@ import click
 import hayek
 from hayek.cli import options
 from hayek.cli.loading import hand_over, load
+lazy from hayek.lab.activity import busy
 
 
 @click.command("simplify")
@@ -11,4 +12,6 @@ from hayek.cli.loading import hand_over, load
 def command(run: str, out: str | None) -> None:
     """Make programs plainer, with the same actions and bids."""
     snapshot = load(run)
-    hand_over(snapshot, hayek.simplify(snapshot), out)
+    with busy("simplifying"):
+        plain = hayek.simplify(snapshot)
+    hand_over(snapshot, plain, out)

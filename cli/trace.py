@@ -1,16 +1,20 @@
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
 import click
 
 import hayek
-from hayek.cli import options
-from hayek.cli.loading import load
+from hayek.cli import loading, options
 from hayek.cli.output import print_json
-lazy from hayek.lab.study.tracing import Auction
+lazy from hayek.core.errors import printable
+lazy from hayek.core.files import unused
+lazy from hayek.lab.activity import busy
+lazy from hayek.lab.study.tracing import Auction, Trace
 
 WIDEST_BESIDE = 40
-MOST_ACTIONS = 40
+MOST_ACTIONS, MOST_RULES = 40, 6
+NEIGHBOURS = 3
 
 
 @click.command("trace")
@@ -24,37 +28,72 @@ MOST_ACTIONS = 40
 @click.option(
     "--runners-up", default=3, show_default=True, type=click.IntRange(0), help="Losing bids to show."
 )
+@click.option(
+    "--around", type=click.IntRange(1), metavar="N", help="Print only auction N and its neighbours."
+)
+@click.option(
+    "--animation", type=click.Path(), metavar="FILE", help="Also write it as a new, moving SVG file."
+)
+@loading.without
 @options.as_json
-def command(run: str, as_json: bool, **choices: Any) -> None:
+def command(
+    run: str, around: int | None, animation: str | None, without: Sequence[int], as_json: bool, **choices: Any
+) -> None:
     """Follow one instance, auction by auction.
 
     INSTANCE is written as for `solve`, such as "(ab)(b)(a)()". With --agent, each auction says why that
     agent did not win.
     """
-    trace = hayek.trace(load(run), **choices)
+    path = unused(animation) if animation else None
+    trace = hayek.trace(loading.load(run, without), **choices)
+    count = len(trace.auctions)
+    if around and around > count:
+        raise hayek.HayekError(f"this instance has {count} auctions, so there is no auction {around}")
+    if path:
+        with busy("drawing"):
+            trace.save_animation(path)
+        click.echo(f"wrote {path}", err=True)
     if as_json:
         print_json(trace.as_dict())
         return
-    click.echo(trace.auctions[0].state)
+    if trace.diagnosis:
+        click.secho(f"Where it went wrong: auction {trace.diagnosis.auction} of {count}", bold=True)
+        click.echo("\n".join(map(printable, [*trace.diagnosis.lines, ""])))
+        if count > NEIGHBOURS and not around:
+            _print_auction(trace, trace.diagnosis.auction)
+            click.secho("From the start", bold=True)
+    click.echo(trace.end.world.title(trace.auctions[0].state.state))
     origin = f"This is a {trace.origin} instance. " * (trace.origin != "given")
-    click.echo(f"{origin}{trace.payments}\n")
-    for number, auction in enumerate(trace.auctions, 1):
-        verdict = [f"agent {trace.agent}: {auction.verdict}"] if auction.verdict else []
-        _print_beside(auction.state.draw(), [f"auction {number}", *_story(auction), *verdict])
-    _print_beside(trace.end.draw(), [trace.outcome])
+    click.echo(f"{origin}Each picture shows the state before its auction. {trace.payments}\n")
+    numbers = [n for n in range(1, count + 1) if not around or abs(n - around) <= NEIGHBOURS]
+    for number in numbers:
+        _print_auction(trace, number)
+    if numbers[-1] == count:
+        _print_beside(trace.end.draw(), [trace.outcome])
 
 
-def _story(auction: Auction) -> list[str]:
+def _print_auction(trace: Trace, number: int) -> None:
+    auction = trace.auctions[number - 1]
+    verdict = [f"agent {trace.agent}: {auction.verdict}"] if auction.verdict else []
+    _print_beside(auction.state.draw(), [f"auction {number}", *_story(auction, trace.progress), *verdict])
+
+
+def _story(auction: Auction, progress: str | None) -> list[str]:
     if auction.winner is None:
         return ["nobody bids"]
-    more = len(auction.actions) - MOST_ACTIONS
+    more, fired = len(auction.actions) - MOST_ACTIONS, len(auction.rules) - MOST_RULES
     rivals = ", ".join(f"{number} bid {bid:g}" for number, bid in auction.runners_up)
-    return [
+    lines = [
         f"agent {auction.winner} wins, and {auction.payment}",
         f"runners-up: {rivals or 'none'}",
+        *map(str, auction.rules[:MOST_RULES]),
+        f"and {fired} more changes of rule" * (fired > 0),
         f"actions: {', '.join(auction.actions[:MOST_ACTIONS])}" + (f" and {more} more" if more > 0 else ""),
+        f"it {auction.change}" * bool(auction.change),
+        "{}: {} -> {}".format(progress, *auction.progress) if auction.progress else "",
         auction.earnings,
     ]
+    return [printable(line) for line in lines if line]
 
 
 def _print_beside(drawing: str, story: list[str]) -> None:

@@ -1,63 +1,92 @@
 """Gathers what the page shows. The templates escape everything but our own SVG."""
 
-import logging
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from math import inf
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hayek.core.files import Pathlike, unused, write_text
 from hayek.core.market.frozen import FrozenMarket
-from hayek.lab.evaluation import COUNT, Evaluation, Sizes, checked_sizes, deal, evaluate
-from hayek.lab.populations.loading import Source, load
+from hayek.lab.activity import busy
+from hayek.lab.evaluation import (
+    Evaluation,
+    Sizes,
+    checked_count,
+    checked_sizes,
+    deal,
+    measured,
+    note_on,
+    whole,
+)
+from hayek.lab.populations.loading import BEST, Source, load
 from hayek.lab.populations.snapshot import Snapshot
-from hayek.lab.populations.writing import write_agent
+from hayek.lab.report.listing import entries, link, linked
 from hayek.lab.report.plots import success_plot, training_plots
+from hayek.lab.report.replays import replays
 from hayek.lab.runs.checkpoint import Checkpoint, read_checkpoint
 from hayek.lab.runs.folder import STATE
-from hayek.lab.study.explaining import Explanation, explain
+from hayek.lab.runs.history import history
+from hayek.lab.study.explaining import REPLAYS, Study
+from hayek.lab.study.failing import Endings
 from hayek.lab.study.markets import origin
-from hayek.lab.study.tracing import NoFailure, Trace, trace
+from hayek.lab.study.observing import Observation
 
 SIGNATURE = b'<meta name="generator" content="hayek">'
-LARGEST_REPLAYED = 10
-LARGEST_FAILURE = 20
-
-log = logging.getLogger(__name__)
+WATCHING, REPLAYING, COMPARING = 1.5, 1.0, 0.5  # seconds allowed
 
 
 def report(
-    run: Source, out: Pathlike | None = None, *, size: Sizes = None, count: int = COUNT, seed: int = 0
+    run: Source, out: Pathlike | None = None, *, size: Sizes = None, count: int | None = None, seed: int = 0
 ) -> Path:
-    """Writes the page and returns its path. It replaces an earlier report, and no other file."""
-    snapshot = load(run)
-    log.info("read %s", snapshot.source)
-    folder = Path(run) if not isinstance(run, Snapshot) and Path(run).is_dir() else None
+    """Writes the page and returns its path. It replaces an earlier report, and no other file.
+
+    With no `count` it plays 100 instances of each size, or as many as fit in a few seconds.
+    """
+    snapshot, seed = load(run), whole("seed", seed)
+    source, world = Path(snapshot.source), snapshot.setup.world
+    folder = source.parent if source.name == BEST and source.with_name(STATE).exists() else None
     path = Path(out) if out else folder / "report.html" if folder else Path(f"{snapshot.source}.html")
     if not (path.is_file() and SIGNATURE in path.read_bytes()[:500]):
         unused(path)
 
-    world, novices = snapshot.setup.world, snapshot.untrained()
-    sizes = checked_sizes(world, size)
-    own, untrained = (evaluate(each, sizes, count, seed) for each in (snapshot, novices))
-    tables = {origin(world): (own, untrained)}
+    sizes, most, seen = checked_sizes(world, size), checked_count(count), None
+    size = None if sizes == tuple(world.sizes) else sizes
+    if isinstance(snapshot.policy, FrozenMarket):
+        # An agent is called idle only if it wins at no size, whichever the table shows.
+        every, seconds = sorted({*world.sizes, *sizes}), inf if count and not size else WATCHING
+        seen = Observation(snapshot, every, every[:1], most, seed, seconds)
+    endings = Endings(snapshot)
+    if seen and not size:
+        results = tuple(each for each in seen.results if each.trained_on == world.trained_on)
+        own = Evaluation(snapshot.source, seed, results, world.trained_on, note_on(world), seen.shortfall)
+    else:
+        own = measured(snapshot, size, count, seed, seconds=WATCHING, watch=endings.watch)
+    novices = snapshot.untrained()
+    tables = {origin(world): (own, measured(novices, size, count, seed, seconds=COMPARING))}
     if world.has_stock and not own.trained_on:
-        known = [evaluate(each, sizes, count, seed, trained_on=True) for each in (snapshot, novices)]
+        known = [measured(each, size, count, seed, True, COMPARING / 2) for each in (snapshot, novices)]
         tables["trained-on"] = known[0], known[1]
-    # An agent is called idle only if it wins at no size, whichever the table shows.
-    trades = isinstance(snapshot.policy, FrozenMarket)
-    found = explain(snapshot, size={*world.sizes, *sizes}, count=count, seed=seed) if trades else None
-    state = read_checkpoint(folder / STATE)[0] if folder and (folder / STATE).exists() else None
-    page = templates().get_template("page.html")
-    text = page.render(
-        **_summary(snapshot, state),
-        successes={kind: _success(*pair) for kind, pair in tables.items()},
-        found=found,
-        roles={member: role.name for role in found.roles for member in role.members} if found else {},
-        programs={agent.id: write_agent(snapshot, agent) for agent in snapshot.agents},
-        replays=_replays(snapshot, found, seed) if found else {},
-    )
+
+    study = Study(seen, REPLAYING, REPLAYS) if seen else None
+    found = study.explanation() if study else None
+    shown = replays(seen, [*seen.endings.lost, *endings.lost]) if seen else []
+    with busy("drawing the page"):
+        ids = {agent.id for agent in snapshot.agents}
+        text = (
+            templates()
+            .get_template("page.html")
+            .render(
+                **_summary(snapshot, read_checkpoint(folder / STATE)[0] if folder else None),
+                past=history(folder) if folder else None,
+                successes={kind: _success(*pair) for kind, pair in tables.items()},
+                found=found,
+                replays=shown,
+                entries=list(entries(snapshot, found, study.rules if study else None)),
+                link=partial(link, ids),
+                linked=partial(linked, ids),
+            )
+        )
     write_text(path, text)
     return path
 
@@ -70,15 +99,19 @@ def summary(folder: Path) -> str:
 
 def _success(own: Evaluation, untrained: Evaluation) -> dict[str, object]:
     names, evaluations = list(own.sizes[0].measures), {"this population": own, "untrained": untrained}
-    solves = "solved" in names
+    solves, novices = "solved" in names, {result.size: result for result in untrained.sizes}
     return {
-        "note": own.note,
+        "notes": list(
+            filter(
+                None, [own.note, own.shortfall, untrained.shortfall and f"untrained, {untrained.shortfall}"]
+            )
+        ),
         "solves": solves,
         "measures": [name for name in names if name != "solved"][:2],
         "plots": [
             success_plot(evaluations, name) for name in dict.fromkeys([names[0], *["solved"] * solves])
         ],
-        "results": list(zip(own.sizes, untrained.sizes, strict=True)),
+        "results": [(result, novices.get(result.size)) for result in own.sizes],
     }
 
 
@@ -88,22 +121,21 @@ def _summary(snapshot: Snapshot, state: Checkpoint | None) -> dict[str, object]:
     name = source.resolve().parent.name if state else source.name
     world = snapshot.setup.world
     measures = list(world.measure(next(deal(world, world.sizes[0], 1, 0))))
-    plots = training_plots(state.leader.metrics, languages, "solved" in measures) if state else {}
+    plots = (
+        training_plots(state.leader.metrics, languages, "solved" in measures, _marks(state)) if state else {}
+    )
     return {"name": name, "snapshot": snapshot, "state": state, "plots": plots, "measure": measures[0]}
 
 
-def _replays(snapshot: Snapshot, found: Explanation, seed: int) -> dict[str, Trace]:
-    """Small enough to read: one of a size that it mostly solves, and a failure."""
-    kind, results = origin(snapshot.setup.world), found.results[: len(found.sizes)]
-    solved = [result["size"] for result in results if result["share"] >= 0.5]
-    size = max((size for size in solved if size <= LARGEST_REPLAYED), default=found.sizes[0])
-    replays = {f"A {kind} instance of size {size}": trace(snapshot, size=size, seed=seed)}
-    for size in snapshot.setup.world.sizes:
-        if size <= LARGEST_FAILURE and len(replays) == 1:
-            with suppress(NoFailure):
-                failure = trace(snapshot, size=size, seed=seed, failing=True)
-                replays[f"A failure on a {kind} instance of size {size}"] = failure
-    return replays
+def _marks(state: Checkpoint) -> dict[str, int]:
+    """A run of 0.2.0 did not note when it kept its best, but its metrics show when the score last rose."""
+    leader = state.leader
+    rose = (row["instances"] for row in leader.metrics if row.get("validation") == leader.metrics[-1]["best"])
+    marks = {
+        "edit": (state.edit.instances[leader.number] or None) if state.edit else None,
+        "population kept": next(rose, None) if leader.kept_at is None else leader.kept_at,
+    }
+    return {name: instances for name, instances in marks.items() if instances is not None}
 
 
 @cache

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -15,6 +15,7 @@ from hayek.lab.evaluation import Evaluation
 Rows = Sequence[Mapping[str, float]]
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
+MARKS = {"restart": ":", "edit": "-.", "population kept": "--"}
 #: By title, the columns of the metrics table that each plot draws, with their labels.
 PLOTS = {
     "Bids and payoff, an instance": {"first_bid": "first bid", "last_bid": "last bid", "payoff": "payoff"},
@@ -24,8 +25,13 @@ PLOTS = {
 }
 
 
-def training_plots(rows: Rows, languages: Sequence[str], solvable: bool) -> dict[str, str]:
-    """A world that does not measure "solved" may still end instances so, and that is no score."""
+def training_plots(
+    rows: Rows, languages: Sequence[str], solvable: bool, marks: Mapping[str, int]
+) -> dict[str, str]:
+    """A world that does not measure "solved" may still end instances so, and that is no score.
+
+    `marks` names moments, by instances.
+    """
     plots = dict(PLOTS)
     if solvable:
         plots["Score"] = PLOTS["Score"] | {"solved": "solved in training"}
@@ -33,7 +39,7 @@ def training_plots(rows: Rows, languages: Sequence[str], solvable: bool) -> dict
         plots["Share of wins"] = {f"{name}_win_share": name for name in languages}
         plots["Share of wealth"] = {f"{name}_wealth_share": name for name in languages}
     return {
-        title: _lines(rows, lines)
+        title: _lines(rows, lines, marks)
         for title, lines in plots.items()
         if rows and lines.keys() & rows[-1].keys()
     }
@@ -60,14 +66,17 @@ def success_plot(evaluations: Mapping[str, Evaluation], measure: str) -> str:
     return _svg(figure, axes)
 
 
-def _lines(rows: Rows, lines: Mapping[str, str]) -> str:
+def _lines(rows: Rows, lines: Mapping[str, str], marks: Mapping[str, int]) -> str:
     figure, axes = new_figure("instances")
     for colour, (column, label) in zip(COLOURS * len(lines), lines.items(), strict=False):
         own = [row for row in rows if column in row]
         axes.plot([row["instances"] for row in own], [row[column] for row in own], color=colour, label=label)
-    for earlier, later in pairwise(rows):
-        if later["restarts"] > earlier["restarts"]:
-            axes.axvline(earlier["instances"], color="#999", linestyle=":", linewidth=1)
+    restarts = [old["instances"] for old, new in pairwise(rows) if new["restarts"] != old["restarts"]]
+    moments: dict[str, list[float]] = {"restart": restarts} | {name: [at] for name, at in marks.items()}
+    for name, places in moments.items():
+        if places:
+            style: dict[str, Any] = {"color": "#777", "linestyle": MARKS[name], "linewidth": 1, "label": name}
+            axes.vlines(places, 0, 1, transform=axes.get_xaxis_transform(), **style)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.set_ylim(bottom=0)
     return _svg(figure, axes)

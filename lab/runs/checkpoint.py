@@ -14,6 +14,16 @@ from hayek.lab.training.attempt import History
 from hayek.lab.training.budget import Budget, Spent
 
 
+@attrs.frozen
+class Edit:
+    """The last time that training was given a population."""
+
+    #: By attempt, how many it had trained on.
+    instances: list[int]
+    #: The ids of those that a person had added or changed.
+    agents: list[int]
+
+
 @attrs.define
 class Checkpoint:
     settings: str
@@ -22,6 +32,7 @@ class Checkpoint:
     budget: Budget
     spent: Spent
     attempts: list[History]
+    edit: Edit | None = None
 
     @property
     def leader(self) -> History:

@@ -21,6 +21,7 @@ from hayek.lab.runs.checkpoint import Checkpoint, read_checkpoint
 from hayek.lab.runs.edit_counts import edit_totals
 from hayek.lab.runs.edits import adopt_edits
 from hayek.lab.runs.folder import SETTINGS, STATE, Folder
+from hayek.lab.runs.history import Aftermath, aftermath, note_resumption, note_start
 from hayek.lab.runs.settings_file import read_settings, write_settings
 from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, GIVEN, TRAINING, Named, Settings
 from hayek.lab.training.attempt import History
@@ -80,6 +81,11 @@ class Run(os.PathLike[str]):
         score = self.score
         return diagnose(score, [history.metrics for history in self._state.attempts]) if score else ""
 
+    @property
+    def aftermath(self) -> Aftermath | None:
+        """What has become of the population that training was last given, if it ever was."""
+        return aftermath(self._state, self.path)
+
     def _repr_html_(self) -> str:
         return summary(self.path)
 
@@ -137,6 +143,8 @@ def train(
     text = _first_population(chosen, recipes, origin)
     histories = [History.opening(number, text, recipes) for number in range(chosen.training.attempts)]
     state = Checkpoint(write_settings(chosen), text, budget, Spent(), histories)
+    if origin and origin.agents:
+        note_start(state, origin)
     read_settings(state.settings, SETTINGS)  # while there is still nothing to lose
     jobs, path = _checked(jobs), _new_folder(chosen) if out is None else Path(out)
     with Folder.create(path, state) as folder:
@@ -161,8 +169,10 @@ def resume(
     """
     more, jobs = Budget.given(seconds=seconds, cpu_seconds=cpu_seconds, instances=instances), _checked(jobs)
     with Folder.open(Path(run)) as folder:
+        before, edits = attrs.evolve(folder.state), folder.edits()
         adopt_edits(folder, settings)
         state = folder.state
+        note_resumption(state, folder.settings, before, edits)
         if more:
             state.budget = more.after(state.spent)
         elif state.budget.used(state.spent) >= state.budget.amount:
@@ -181,7 +191,7 @@ def _checked(jobs: int) -> int:
 
 def _inherited(origin: Snapshot, start: Source | None) -> Settings:
     """A run hands on all its settings, and its winning recipe. Its population's header has the last word."""
-    if start is None or isinstance(start, Snapshot) or not (path := Path(start) / SETTINGS).exists():
+    if not isinstance(start, str | os.PathLike) or not (path := Path(start) / SETTINGS).exists():
         return origin.settings
     settings, own = read_settings(read_text(path), str(path), path.parent), origin.settings
     if (settings.world, settings.learner) != (own.world, own.learner):

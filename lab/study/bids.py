@@ -1,6 +1,7 @@
 """Puts a set of bids into words: as a formula over the world's senses, where one fits."""
 
 from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 from math import floor, inf
@@ -9,6 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from attrs import frozen
 from numpy.typing import NDArray
 
 from hayek.core.kernels.linking import link_world
@@ -17,8 +19,11 @@ from hayek.core.market.engine import plain_kernel
 from hayek.core.market.frozen import Sale
 from hayek.core.population import Agent
 from hayek.core.state import MOVES, SIZE, State
-from hayek.lab.study.sorting import Gauge
+from hayek.lab.study.anatomy import bid_of, text_of
+from hayek.lab.study.gauges import Gauge
 
+SIZE_NAME = "n"
+LISTED, BUSIEST = 6, 12  # bids that are put into words; agents that are asked where no bid can be read off
 CLOSE_FIT = 0.5  # of the variance
 ROUNDING = 2e-6  # a language may round its bids to a millionth
 FITTED, ASKED = 200, 60  # wins, and further states
@@ -29,6 +34,19 @@ Bid = tuple[float, State]
 Column = NDArray[np.float64]
 
 
+@frozen
+class SharedBid:
+    """Agents that compute the same bid."""
+
+    #: As a line in the world's senses and the size n, or else as the programs write it.
+    formula: str
+    #: Their ids, and how many agents were looked at: all, or in a language with no separate bid the busiest.
+    agents: list[int]
+    among: int
+    #: Of all the auctions.
+    win_share: float
+
+
 class Fit(NamedTuple):
     #: The share of the variance that it leaves unexplained; 0 if it is exact.
     miss: float
@@ -37,14 +55,17 @@ class Fit(NamedTuple):
     factors: list[float]
 
     def __str__(self) -> str:
-        terms = [f"{factor:.3g} * {name}" for factor, name in zip(self.factors, self.names, strict=False)]
+        terms = [
+            f"{factor:.3g} * ".removeprefix("1 * ") + name
+            for factor, name in zip(self.factors, self.names, strict=False)
+        ]
         constant = round(self.factors[-1], 5)
         return " + ".join(terms + [f"{constant:.3g}"] * bool(constant)).replace("+ -", "- ")
 
 
 class BidReader:
     def __init__(self, setup: Setup, senses: dict[str, Gauge], states: Sequence[State]) -> None:
-        self._setup, self._gauges = setup, senses | {"size": itemgetter(SIZE)}
+        self._setup, self._gauges = setup, senses | {SIZE_NAME: itemgetter(SIZE)}
         self._call = link_world(setup.world.vocabulary)
         self._states = Random(0).sample(states, min(ASKED, len(states)))
 
@@ -76,6 +97,44 @@ class BidReader:
         )
         return f"{text} in these wins{doubt}{capped}"
 
+    def shared(self, agents: Sequence[Agent], wins: Counter[int]) -> list[SharedBid]:
+        """The commonest first."""
+        written: defaultdict[tuple[str, bytes], list[Agent]] = defaultdict(list)
+        unread = []
+        for agent in agents:
+            language = self._setup.language(agent.language)
+            if bid := bid_of(language, agent.program):
+                written[agent.language, bid.code].append(agent)
+            elif wins[agent.id] and not language.fixed_bids:
+                unread.append(agent)
+        alike: defaultdict[str, list[Agent]] = defaultdict(list)
+        for first, *rest in written.values():
+            language = self._setup.language(first.language)
+            if bid := bid_of(language, language.simplify(first.program)):
+                alike[text_of(language, bid)] += first, *rest
+
+        formulas: defaultdict[str, list[int]] = defaultdict(list)
+        weighty = sorted(
+            alike, key=lambda text: (-len(alike[text]), -sum(wins[each.id] for each in alike[text]))
+        )
+        for text in weighty[:LISTED]:
+            formulas[self._formula(alike[text][0]) or text] += [agent.id for agent in alike[text]]
+        busiest = [] if written else sorted(unread, key=lambda agent: -wins[agent.id])[:BUSIEST]
+        for agent in busiest:
+            formulas[self._formula(agent) or ""].append(agent.id)
+        among, total = len(busiest or agents), wins.total() or 1
+        found = (
+            SharedBid(text, sorted(ids), among, sum(wins[each] for each in ids) / total)
+            for text, ids in formulas.items()
+            if text
+        )
+        return sorted(found, key=lambda shared: -len(shared.agents))
+
+    def _formula(self, agent: Agent) -> str | None:
+        """Only one that is exact in all the states asked, and that no other senses would give as well."""
+        found = self._fit(asked) if (asked := list(self._ask([agent]))) else None
+        return str(found[0]) if found and not found[0].miss and not found[1] else None
+
     def _ask(self, agents: list[Agent]) -> Iterator[Bid]:
         """What the programs would bid in other states, even where their plans do nothing."""
         steps = 0
@@ -100,7 +159,7 @@ class BidReader:
         if not (columns and np.ptp(values)):
             return None
         best = _closest([_line(values, columns, (name,)) for name in columns])
-        firsts = dict.fromkeys([*best.names, *columns.keys() & {"size"}])
+        firsts = dict.fromkeys([*best.names, *columns.keys() & {SIZE_NAME}])
         pairs = [tuple(sorted((one, other), key=list(columns).index)) for one in firsts for other in columns]
         pair = _closest([_line(values, columns, names) for names in pairs])
         if pair.miss < best.miss / 2:

@@ -1,189 +1,169 @@
-"""Sorts agents into roles by what they do, and gives one agent's lineage and accounts."""
+"""Sorts agents into roles by what they do, ranks them by what is lost without them, and describes one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Iterable
+from functools import cached_property
+from math import inf
+from random import Random
 from statistics import fmean
-from typing import Any
 
-from attrs import frozen
+import attrs
 
+from hayek.core.errors import HayekError
+from hayek.core.market.frozen import Sale
 from hayek.core.population import SEED, Agent
 from hayek.core.state import SIZE
-from hayek.lab.evaluation import COUNT, Sizes, checked_count, checked_sizes
+from hayek.lab.activity import busy
+from hayek.lab.allowance import Allowance
+from hayek.lab.evaluation import Sizes, checked_count, checked_sizes, needed_sizes, whole
 from hayek.lab.populations.loading import Source, load
-from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_agent
+from hayek.lab.runs.ancestry import ancestry_of
 from hayek.lab.study.bids import BidReader
-from hayek.lab.study.editing import rewritten
+from hayek.lab.study.facts import facts_of
+from hayek.lab.study.findings import Conduct, Explanation, Importance, Profile, Role
+from hayek.lab.study.firing import RuleCensus, RuleReader
+from hayek.lab.study.gauges import numeric_senses, work_of
+from hayek.lab.study.importance import Loss, losses
 from hayek.lab.study.observing import Observation
+from hayek.lab.study.plans import macros_of, stages_of, trimmed
 from hayek.lab.study.showing import find_agent
-from hayek.lab.study.sorting import Sorter
+from hayek.lab.study.sorting import Kind, Sorter
 
+WATCHING, REPLAYING = 2.0, 2.0  # seconds allowed
+REPLAYS = 30  # times the cost of watching, at most: a few instances do not need seconds
 ASKED_SIZES = 3  # programs are asked for their bids at the smallest few, where that is quick
-
-
-@frozen
-class Conduct:
-    """What some followed wins have in common."""
-
-    wins: int
-    profit: float
-    #: The mean place in an instance, from 0 to 1.
-    when: float
-    #: The commonest moves, with how many of each a win makes.
-    actions: dict[str, float]
-    bid: str
-
-
-@frozen
-class Role:
-    name: str
-    does: str
-    #: Ids, the most frequent winner first.
-    members: list[int]
-    #: Of the followed wins.
-    win_share: float
-    #: Of the profit of the roles that make one; 0 for a role that makes a loss.
-    profit_share: float
-    conduct: Conduct
-    #: The most frequent winner, simplified, and how its own bid goes.
-    typical: str
-    typical_bid: str
-
-    @property
-    def profit(self) -> str:
-        return "a loss" if round(self.conduct.profit, 9) < 0 else f"{self.profit_share:.0%}"
-
-
-@frozen
-class Profile:
-    id: int
-    text: str
-    role: str | None
-    #: Whose variant it is, and so on back, as far as the first forebear that has died or is Seed.
-    lineage: list[str]
-    children: list[int]
-    #: From training.
-    accounts: dict[str, float]
-    #: In all the instances played.
-    wins: int
-    #: Over the followed wins.
-    trade: dict[str, float]
-    conduct: Conduct | None
-    buys_from: dict[str, int]
-    sells_to: dict[str, int]
-
-
-@frozen
-class Explanation:
-    sizes: list[int]
-    instances: int
-    solved: int
-    roles: list[Role]
-    #: The agents that won nothing in any of the instances.
-    idle: list[int]
-    #: For each size, in `eval`'s form. A fixed stock's trained-on instances have entries of their own.
-    results: list[dict[str, Any]]
-    #: Whether training deals any of the instances, and what the world says of evaluation's.
-    trained_on: bool
-    note: str
-    #: How many auctions were won, and how many of those wins the roles' figures come from.
-    wins: int
-    followed: int
-    #: By which rules profits are reckoned.
-    payments: str
-    agent: Profile | None = None
-
-    @property
-    def basis(self) -> list[str]:
-        """Sentences that say where the figures come from."""
-        lines, sizes = [], ", ".join(map(str, self.sizes))
-        for trained_on, group in groupby(self.results, itemgetter("trained_on")):
-            results = list(group)
-            count, distinct, solved = (
-                sum(r[key] for r in results) for key in ("count", "distinct", "solved")
-            )
-            kind = "trained-on " if trained_on else "held-out " if self.trained_on else ""
-            repeats = f" ({distinct} distinct)" * (distinct < count)
-            measure = next(iter(results[0]["measures"]))
-            mean = fmean(result["measures"][measure] for result in results)
-            outcome = (
-                f"{solved} of them solved" if measure == "solved" else f"with a mean {measure} of {mean:.3g}"
-            )
-            lines.append(f"Over {count} {kind}instances{repeats} of size {sizes}, {outcome}.")
-        if self.note and not self.trained_on:
-            lines.append(f"Note: {self.note}.")
-        if self.followed < self.wins:
-            lines.append(
-                f"Of their {self.wins:,} wins, {self.followed:,} were followed for the figures below."
-            )
-        return [*lines, self.payments]
+OWN_STATES, OTHER_STATES = 40, 60  # in which a step must do nothing, to be left out
+TRIMMED, MACROS = 3, 5
+RARE_MOVE = 0.05  # a win
 
 
 def explain(
-    run: Source, agent: int | None = None, *, size: Sizes = None, count: int = COUNT, seed: int = 0
+    run: Source,
+    agent: int | None = None,
+    *,
+    size: Sizes = None,
+    count: int | None = None,
+    seed: int = 0,
+    effort: float = 1,
 ) -> Explanation:
-    """Watches the frozen population. An agent's role is what most of its wins did."""
+    """Watches the frozen population. An agent's role is what most of its wins did.
+
+    With no `count` it plays 100 instances of each size, or as many as fit in a few seconds. It takes as long
+    again to find what is lost without each agent. `effort` multiplies both times, and may be infinite.
+    """
+    if not effort > 0:
+        raise HayekError(f"effort must be above 0, not {effort}")
     snapshot = load(run)
     chosen = None if agent is None else find_agent(snapshot, agent)
     sizes = sorted(set(checked_sizes(snapshot.setup.world, size)))
-    seen = Observation(snapshot, sizes, checked_count(count), seed)
-    study = _Study(snapshot, seen, sizes)
-    roles = study.roles()
-    return Explanation(
-        sizes,
-        instances=sum(result.count for result in seen.results),
-        solved=sum(result.solved for result in seen.results),
-        roles=roles,
-        idle=[each.id for each in snapshot.agents if each.id not in seen.wins],
-        results=[result.as_dict() for result in seen.results],
-        trained_on=any(result.trained_on for result in seen.results),
-        note=snapshot.setup.world.caveat,
-        wins=seen.wins.total(),
-        followed=sum(role.conduct.wins for role in roles),
-        payments=seen.payments,
-        agent=study.profile(chosen, roles) if chosen else None,
-    )
+    with busy("explaining"):
+        seconds = WATCHING * effort if count is None else inf
+        seen = Observation(
+            snapshot, sizes, needed_sizes(size, sizes), checked_count(count), whole("seed", seed), seconds
+        )
+        return Study(seen, REPLAYING * effort, REPLAYS * effort, chosen).explanation()
 
 
-class _Study:
-    def __init__(self, snapshot: Snapshot, seen: Observation, sizes: Sequence[int]) -> None:
-        self._snapshot, self._seen = snapshot, seen
-        self._agents = {agent.id: agent for agent in snapshot.agents}
-        self._sorter = Sorter(snapshot.setup.world, seen.advances)
-        self._sales = [each.win.sale for own in seen.followed.values() for each in own]
-        small = [sale.before for sale in self._sales if sale.before[SIZE] <= sizes[:ASKED_SIZES][-1]]
-        self._bids = BidReader(snapshot.setup, self._sorter.senses, small)
+class Study:
+    def __init__(
+        self, seen: Observation, seconds: float, replays: float, chosen: Agent | None = None
+    ) -> None:
+        """Replaying may take that many `seconds`, and `replays` times what watching did."""
+        self._snapshot, self._seen, self._chosen = seen.snapshot, seen, chosen
+        self._setup, self._world = seen.snapshot.setup, seen.snapshot.setup.world
+        self._agents = {agent.id: agent for agent in seen.snapshot.agents}
+        #: By id, the followed wins. The most frequent winner comes first.
+        self._won = {
+            number: [each.win.sale for each in seen.followed[number]]
+            for number in sorted(seen.wins, key=lambda number: (-seen.wins[number], number))
+        }
+        self._sales = [sale for own in self._won.values() for sale in own]
+        self._sorter = Sorter(seen.endings.progress, work_of(self._world, seen.endings.advances))
+        small = max(each.instance[SIZE] for size in seen.sizes[:ASKED_SIZES] for each in seen.played[size])
+        states = [sale.before for sale in self._sales if sale.before[SIZE] <= small]
+        self._bids = BidReader(self._setup, numeric_senses(self._world), states)
+        self._reader, self._plain = RuleReader(self._setup), dict[int, str]()
 
-    def roles(self) -> list[Role]:
-        seen = self._seen
-        members: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        for number in sorted(seen.wins, key=lambda number: (-seen.wins[number], number)):
-            kinds = Counter(self._sorter.kind(each.win.sale) for each in seen.followed[number])
-            members[kinds.most_common(1)[0][0]].append(number)
+        self._members: defaultdict[Kind, list[int]] = defaultdict(list)
+        for number, own in self._won.items():
+            kinds = Counter(self._sorter.kind(sale.before, sale.moves, sale.after) for sale in own)
+            self._members[kinds.most_common(1)[0][0]].append(number)
+        self._roles = {number: name for (name, _), ids in self._members.items() for number in ids}
+        groups = [[chosen.id]] if chosen else [*self._members.values(), *([number] for number in self._won)]
+        allowance = Allowance(min(Allowance.of(self._snapshot, seconds).seconds, replays * seen.cost))
+        self._losses = losses(self._snapshot, seen.played, dict.fromkeys(map(frozenset, groups)), allowance)
 
-        conducts = {kind: self._conduct(ids) for kind, ids in members.items()}
+    def explanation(self) -> Explanation:
+        seen, progress = self._seen, self._seen.endings.progress
+        found = Explanation(
+            facts=[],
+            sizes=seen.sizes,
+            instances=sum(result.count for result in seen.results),
+            solved=sum(result.solved for result in seen.results),
+            measure=seen.results[0].measure,
+            progress=progress and progress.name,
+            roles=self._described_roles(),
+            ranking=self._ranking(),
+            idle=[number for number in self._agents if number not in seen.wins],
+            bids=self._bids.shared(self._snapshot.agents, seen.wins),
+            rules=self.rules.overall(),
+            stages=stages_of(self._world, self._sales, (lost.end for lost in seen.endings.lost)),
+            failures=seen.endings.groups(),
+            results=[result.as_dict() for result in seen.results],
+            trained_on=any(result.trained_on for result in seen.results),
+            note=self._world.caveat,
+            shortfall=seen.shortfall,
+            wins=seen.wins.total(),
+            followed=len(self._sales),
+            payments=seen.payments,
+            agent=self._profile(self._chosen) if self._chosen else None,
+        )
+        return attrs.evolve(found, facts=facts_of(self._snapshot, found))
+
+    @cached_property
+    def rules(self) -> RuleCensus:
+        ids = self._won.keys() & {self._chosen.id} if self._chosen else self._won
+        return RuleCensus(self._reader, self._sorter, [(self._agents[each], self._won[each]) for each in ids])
+
+    def _loss(self, *ids: int) -> Loss | None:
+        return self._losses.get(frozenset(ids))
+
+    def _described_roles(self) -> list[Role]:
+        conducts = {kind: self._conduct(ids) for kind, ids in self._members.items()}
         profit = sum(max(0, conduct.profit) for conduct in conducts.values()) or 1
         roles = []
         for kind, conduct in sorted(conducts.items(), key=lambda item: item[1].when):
-            ids = members[kind]
+            ids = self._members[kind]
             shares = conduct.wins / len(self._sales), max(0, conduct.profit) / profit
             own_bid = self._bid(ids[:1]) if len(ids) > 1 else conduct.bid
             roles.append(
-                Role(*kind, ids, *shares, conduct, _plain_text(self._snapshot, self._agents[ids[0]]), own_bid)
+                Role(*kind, ids, *shares, conduct, self._plain_text(ids[0]), own_bid, self._loss(*ids))
             )
         return roles
 
-    def profile(self, agent: Agent, roles: list[Role]) -> Profile:
-        names = {member: role.name for role in roles for member in role.members}
+    def _ranking(self) -> list[Importance]:
+        """Of equal losses, the more frequent winner's comes first."""
+        order = sorted(
+            self._won, key=lambda number: -round(loss.mean, 9) if (loss := self._loss(number)) else 0
+        )
+        return [
+            Importance(
+                number,
+                self._roles[number],
+                self._seen.wins[number],
+                self._loss(number),
+                macros_of(self._world, self._won[number], 1)[0],
+                self._plain_text(number) if place < TRIMMED and not self._chosen else "",
+            )
+            for place, number in enumerate(order)
+        ]
 
+    def _profile(self, agent: Agent) -> Profile:
         def partners(ids: Iterable[int | None], nobody: str) -> dict[str, int]:
-            return dict(Counter(nobody if number is None else names[number] for number in ids).most_common())
+            return dict(Counter(nobody if each is None else self._roles[each] for each in ids).most_common())
 
         wins = [each.win for each in self._seen.followed.get(agent.id, ())]
-        accounts = {"wealth": agent.wealth, "stake": agent.stake, "wins": agent.wins, "born": agent.born}
         trade = {
             "paid": sum(win.sale.payment.paid for win in wins),
             "received": sum(win.resale for win in wins),
@@ -192,49 +172,59 @@ class _Study:
         }
         if shares := sum(sale.payment.reward for sale in self._sales if agent.id in sale.payment.sharers):
             trade["shares"] = shares
+        ancestry = ancestry_of(self._snapshot, agent)
+        first = ancestry[-1].forebear
         return Profile(
-            agent.id,
-            write_agent(self._snapshot, agent),
-            names.get(agent.id),
-            _lineage(agent, self._agents),
-            [each.id for each in self._snapshot.agents if agent.id in (each.source, each.parent)],
-            accounts,
-            self._seen.wins[agent.id],
-            trade,
-            self._conduct([agent.id]) if wins else None,
-            partners((win.sale.seller for win in wins), "the world"),
-            partners((win.buyer for win in wins), "nobody"),
+            id=agent.id,
+            text=write_agent(self._snapshot, agent),
+            plain=self._plain_text(agent.id) if wins else "",
+            role=self._roles.get(agent.id),
+            loss=self._loss(agent.id) if wins else None,
+            lineage=[
+                *(str(birth.id) for birth in ancestry[1:]),
+                "Seed" if first == SEED else f"{first} (gone)",
+            ],
+            ancestry=ancestry,
+            children=[each.id for each in self._snapshot.agents if agent.id in (each.source, each.parent)],
+            accounts={"wealth": agent.wealth, "stake": agent.stake, "wins": agent.wins, "born": agent.born},
+            wins=self._seen.wins[agent.id],
+            trade=trade,
+            conduct=self._conduct([agent.id]) if wins else None,
+            buys_from=partners((win.sale.seller for win in wins), "the world"),
+            sells_to=partners((win.buyer for win in wins), "nobody"),
+            macros=macros_of(self._world, self._won.get(agent.id, []), MACROS),
+            rules=self.rules.of(agent),
         )
 
     def _conduct(self, ids: list[int]) -> Conduct:
         wins = [each for number in ids for each in self._seen.followed[number]]
-        moves = Counter(
-            self._snapshot.setup.world.write_move(move) for each in wins for move in each.win.sale.moves
-        )
-        actions = {move: times / len(wins) for move, times in moves.most_common(4)}
+        moves = Counter(move.encoded for each in wins for move in each.win.sale.moves)
+        actions = {
+            self._world.write_move(self._world.vocabulary.use(*move)): times / len(wins)
+            for place, (move, times) in enumerate(moves.most_common(4))
+            if times / len(wins) >= RARE_MOVE or not place
+        }
         when, profit = fmean(each.when for each in wins), sum(each.win.profit for each in wins)
         return Conduct(len(wins), profit, when, actions, self._bid(ids))
 
     def _bid(self, ids: list[int]) -> str:
-        followed = self._seen.followed
-        return self._bids.rule(
-            [(self._agents[number], each.win.sale) for number in ids for each in followed[number]]
-        )
+        return self._bids.rule([(self._agents[number], sale) for number in ids for sale in self._won[number]])
+
+    def _plain_text(self, number: int) -> str:
+        """Without its accounts."""
+        if number not in self._plain:
+            agent, snapshot = self._agents[number], self._snapshot
+            sales = _some(self._won[number], OWN_STATES) + _some(self._sales, OTHER_STATES)
+            bare = Agent(
+                number, agent.language, agent.program, snapshot.default_wealth, agent.bid, notes=agent.notes
+            )
+            with busy("finding the steps that never happen"):
+                language, states = self._setup.language(agent.language), [sale.before for sale in sales]
+                self._plain[number] = write_agent(
+                    snapshot, trimmed(self._reader.audition, language, bare, states)
+                )
+        return self._plain[number]
 
 
-def _plain_text(snapshot: Snapshot, agent: Agent) -> str:
-    """Simplified, and without its accounts."""
-    bare = Agent(
-        agent.id, agent.language, agent.program, snapshot.default_wealth, agent.bid, notes=agent.notes
-    )
-    return write_agent(
-        snapshot, rewritten(bare, snapshot.setup.language(agent.language).simplify(agent.program))
-    )
-
-
-def _lineage(agent: Agent, living: dict[int, Agent]) -> list[str]:
-    line = [agent.id]
-    while (forebear := agent.source or agent.parent) in living and forebear not in line:
-        line.append(forebear)
-        agent = living[forebear]
-    return [*map(str, line[1:]), "Seed" if forebear == SEED else f"{forebear} (gone)"]
+def _some(sales: list[Sale], count: int) -> list[Sale]:
+    return Random(0).sample(sales, min(count, len(sales)))

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from hayek.core.files import read_text
 from hayek.core.market.frozen import Sale
-from hayek.lab.populations.loading import BEST
 from hayek.lab.populations.snapshot import PAYMENT_RULES, Snapshot
-from hayek.lab.runs.folder import LIVE, SETTINGS
+from hayek.lab.runs.ancestry import run_of
+from hayek.lab.runs.folder import SETTINGS
 from hayek.lab.runs.settings_file import read_settings
 from hayek.lab.settings import Settings
 from hayek.lab.study.markets import market_of
@@ -56,9 +55,7 @@ def paying(snapshot: Snapshot) -> tuple[Snapshot, str]:
 
 
 def _run_settings(snapshot: Snapshot) -> Settings | None:
-    """Those of the run that wrote this file. Any other file in its folder may have come from anywhere."""
-    source = Path(snapshot.source)
-    if source.name not in (BEST, LIVE) or not (path := source.with_name(SETTINGS)).exists():
+    if not (folder := run_of(snapshot)):
         return None
-    settings = read_settings(read_text(path), str(path), path.parent)
+    settings = read_settings(read_text(folder / SETTINGS), str(folder / SETTINGS), folder)
     return settings if settings.learner is snapshot.settings.learner else None

@@ -9,6 +9,7 @@ from hayek.core.population import Agent
 from hayek.core.state import State
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.editing import rewritten
+from hayek.lab.study.plans import shrink
 from hayek.lab.study.trials import Trials
 from hayek.lab.study.widening import Guard, alone
 
@@ -109,16 +110,7 @@ class Search:
     def _shrink(
         self, agent: Agent, good: Callable[[Agent], bool], stop: Callable[[], bool]
     ) -> Iterator[Agent]:
-        language, tried = self.snapshot.setup.language(agent.language), 0
-        parts = list(language.parts(agent.program))
-        words = len(language.format(agent.program).split())
-        while tried < len(parts) and not stop():
-            lesser = rewritten(agent, language.simplify(parts[tried]))
-            if (fewer := len(language.format(lesser.program).split())) < words and good(lesser):
-                agent, parts, words = lesser, list(language.parts(lesser.program)), fewer
-                yield agent
-            else:
-                tried += 1
+        return shrink(self.snapshot.setup.language(agent.language), agent, good, stop)
 
     def _conduct(self, agent: Agent, states: list[State]) -> Iterator[Conduct]:
         return ((sale.bid, sale.after) for sale in alone(self.snapshot, agent, states))

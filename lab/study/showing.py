@@ -44,6 +44,13 @@ def show(
     return write_population(snapshot.with_agents(agents[:top]))
 
 
+def without(run: Source, *ids: int) -> Snapshot:
+    """The population with these agents left out. It can stand wherever a run can."""
+    snapshot = load(run)
+    leaving = {find_agent(snapshot, number).id for number in ids}
+    return snapshot.with_agents(agent for agent in snapshot.agents if agent.id not in leaving)
+
+
 def find_agent(snapshot: Snapshot, number: int) -> Agent:
     for agent in snapshot.agents:
         if agent.id == number:

@@ -1,5 +1,6 @@
 """What a replay shows is what training pays."""
 
+import re
 import shutil
 from collections import Counter
 from itertools import product
@@ -65,7 +66,7 @@ def test_every_replay_follows_the_runs_price_rule(solver):
     run = run_under(solver, price="second")
     said = "pays 1 on a bid of 3, while agent 2 gets 3"
     assert said in cli("trace", run.path, INSTANCE).stdout
-    assert said in hayek.report(run, size=2, count=2).read_text()
+    assert said in re.sub("</?a.*?>", "", hayek.report(run, size=2, count=2).read_text())
     assert hayek.trace(run.best, INSTANCE).as_dict()["auctions"][2]["paid"] == 1
     assert hayek.explain(run, 1, size=9, count=10).agent.trade == {
         "paid": 10,

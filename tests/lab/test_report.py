@@ -59,7 +59,7 @@ def test_the_replay_steps_the_search_filters_and_a_users_text_stays_text(browser
 def test_a_runs_page_has_its_plots_and_fetches_nothing(browser):
     run = hayek.train(language=["sexpr", "post"], instances=3000)
     browser.get(hayek.report(run, size=2, count=5).resolve().as_uri())
-    titles = [caption.text for caption in shown(browser, "figcaption")]
+    titles = [caption.text for caption in shown(browser, ".plots figcaption")]
     assert {"Bids and payoff, an instance", "Score", "Population", "Share of wins"} <= set(titles)
     assert len(shown(browser, ".plots figure > svg")) == len(titles)
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []

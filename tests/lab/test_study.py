@@ -80,15 +80,15 @@ def test_a_role_that_loses_has_no_share_of_the_profit(solver):
 @pytest.mark.parametrize(
     ("line", "bid", "size", "rule"),
     [
-        ("", "(- (* 1.25 (num-correct)) (/ (for true) 3))", [5, 10, 20], "1.25 * num-correct - 0.333 * size"),
+        ("", "(- (* 1.25 (num-correct)) (/ (for true) 3))", [5, 10, 20], "1.25 * num-correct - 0.333 * n"),
         ("", "(- (* 1.25 (num-correct)) (/ (for true) 3))", 9, "8.25 in these wins"),
         ("wealth=4", "(num-correct)", 5, "all of the bidder's wealth"),
-        ("wealth=12", "(num-correct)", [5, 10, 20], "1 * num-correct, up to the bidder's wealth"),
+        ("wealth=12", "(num-correct)", [5, 10, 20], "num-correct, up to the bidder's wealth"),
         (
             "",
             "(* (for true) (for true))",
             [17, 18, 19, 20],
-            "about 37 * num-correct - 341 (R2 0.99) in these wins (size moves in step with num-correct here)",
+            "about 37 * num-correct - 341 (R2 0.99) in these wins (n moves in step with num-correct here)",
         ),
     ],
 )
@@ -103,7 +103,7 @@ def test_a_long_life_is_sampled_and_its_measure_is_named():
     found = hayek.explain(snapshot, count=2)
     assert found.wins == 2 * sum(found.sizes) > 5 * found.followed
     assert "a mean eating_rate of" in found.basis[0]
-    assert hayek.trace(snapshot, size=10).outcome.startswith("the instance is over; eating_rate 0")
+    assert hayek.trace(snapshot, size=10).outcome.startswith("the instance is over; 0 meals; eating_rate 0")
     page = hayek.report(snapshot, "life.html", size=100, count=2).read_text()
     assert ">eating_rate</text>" in page
     assert "<th>solved" not in page

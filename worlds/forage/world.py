@@ -49,6 +49,8 @@ class Forage(World):
     sizes = (100, LIFE)
     max_size = 10**6
     revisits = True
+    points = "meals"
+    key = "The red @ is the forager. A green square gives the chance of food there. The edges wrap round."
     suits = {"race": "", "replay": 0, "cushion": 0.02}
 
     def __init__(self, options: ForageOptions | None = None) -> None:
@@ -84,7 +86,7 @@ class Forage(World):
 
     def measure(self, state: State) -> dict[str, float]:
         """A life that ends early, because nobody bids, eats nothing more."""
-        return {"eating_rate": state[POINTS] / state[SIZE]}
+        return {"eating_rate": state[POINTS] / state[SIZE], "meals": state[POINTS]}
 
     def read(self, line: str) -> State:
         found = INSTANCE.fullmatch(" ".join(line.partition("#")[0].split()))

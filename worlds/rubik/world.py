@@ -16,6 +16,7 @@ from hayek.core.state import EXHAUSTED, SOLVED, STATUS, State
 from hayek.core.vocabulary import BOOL, Action, Choice, Number, Sense, TextView, Use, Vocabulary
 from hayek.core.world import World
 from hayek.worlds.rubik import cube
+from hayek.worlds.rubik.changes import write_change
 from hayek.worlds.rubik.geometry import CUBIE_NAMES, FACES, ROTATIONS, TURNS, after
 from hayek.worlds.rubik.notation import MAX_MOVES, bare_lines, read_cube
 
@@ -56,6 +57,9 @@ class Rubik(World):
     Options = RubikOptions
     options: RubikOptions
     max_size = MAX_MOVES
+    key = (
+        "The cube unfolded: U above L, F, R and B, and D below. Each sticker names the face where it belongs."
+    )
     # Whoever finds a step that nobody else can take sells at cost at first, so any tax would kill it.
     suits = {
         "race": "",
@@ -83,6 +87,9 @@ class Rubik(World):
         self._progress, self._most = PROGRESS[self.options.progress]
         self._partial = self.options.scheme == 2
         self.sizes = (SCRAMBLED,) if self._partial else (1, 2, 3, 5, 10, 20, 30)
+        counts = [f"get past {count} {self.options.progress}" for count in range(self._most)]
+        tasks = [f"place {name}" for name in CUBIE_NAMES] if self.options.progress == "in_order" else counts
+        self.stages = (*tasks, "solved")
         if self.options.model == "A":
             self._moves = list(MODEL_A.values())
             turns = list(map(Action, MODEL_A, (cube.turn_front, cube.rotate_x, cube.rotate_y), strict=True))
@@ -148,6 +155,12 @@ class Rubik(World):
 
     def write_move(self, move: Use) -> str:
         return "F" if move.word.name == "front" else str(move).removeprefix("turn ")
+
+    def stage(self, state: State) -> int:
+        return int(self._progress(state))
+
+    def write_change(self, before: State, after: State) -> str:
+        return write_change(before, after)
 
     def draw(self, state: State) -> str:
         rows = [[" "] * 15 for _ in range(9)]
