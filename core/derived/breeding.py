@@ -55,7 +55,7 @@ class Breeder:
 
     def prepare(self, *more: Step) -> None:
         for step in mutation.work, self._tidy, *self._own, *more:
-            if getattr(step, "is_kernel", False):
+            if step and getattr(step, "is_kernel", False):
                 self._entry(step)
 
     def call(self, step: Step, number: int = 0) -> int:
