@@ -23,7 +23,6 @@ from hayek.core.state import (
     HEADER,
     LIMIT,
     POINTS,
-    SCENERY,
     SIZE,
     SOLVED,
     SPENT,
@@ -41,8 +40,12 @@ SANTA_FE = (
 )
 #: Each is a gap, perhaps a turn, and one piece of food. Generated trails draw on the same.
 PIECES = re.findall(r"\.*[LR]?o", SANTA_FE)
-SIDE, BITS = 32, 16  # squares to a side of the grid, and to a cell of food
-SQUARE, WAY, FOOD = HEADER, HEADER + 1, HEADER + 2  # ways go clockwise from east
+SIDE = 32
+#: Every bid copies the cells that change, so those are few: a bit for each piece that is left, 16 to a cell.
+#: Then come the piece on each square, from 1, four to a cell; and the trail's text.
+SQUARE, WAY, LEFT = HEADER, HEADER + 1, HEADER + 2  # ways go clockwise from east
+GRID = LEFT + len(PIECES) // 16 + 1
+TRAIL = GRID + SIDE**2 // 4
 
 
 @kernel
@@ -52,8 +55,14 @@ def beside(square: int, way: int) -> int:
 
 
 @kernel
+def piece_at(state: Cells, square: int) -> int:
+    return state[GRID + (square >> 2)] >> 8 * (square & 3) & 255
+
+
+@kernel
 def food_at(state: Cells, square: int) -> int:
-    return state[FOOD + (square >> 4)] >> (square & BITS - 1) & 1
+    piece = piece_at(state, square)
+    return state[LEFT + (piece >> 4)] >> (piece & 15) & 1
 
 
 @kernel
@@ -75,7 +84,8 @@ def move(state: Cells) -> int:
     turn(state, 0)
     square = state[SQUARE] = beside(state[SQUARE], state[WAY])
     if food_at(state, square):
-        state[FOOD + (square >> 4)] ^= 1 << (square & BITS - 1)
+        piece = piece_at(state, square)
+        state[LEFT + (piece >> 4)] ^= 1 << (piece & 15)
         state[POINTS] += 1
         state[STATUS] = SOLVED if state[POINTS] == state[SIZE] else state[STATUS]
     return 1
@@ -149,7 +159,7 @@ class Ant(World):
         return _lay_out(trail)
 
     def write(self, state: State) -> str:
-        trail, (y, x) = "".join(map(chr, state[state[SCENERY] :])), divmod(state[SQUARE], SIDE)
+        trail, (y, x) = "".join(map(chr, state[TRAIL:])), divmod(state[SQUARE], SIDE)
         return trail + f" # at {x} {y} {'>v<^'[state[WAY]]}, has eaten {state[POINTS]}" * bool(state[SPENT])
 
     def draw(self, state: State) -> str:
@@ -196,11 +206,12 @@ def _santa_fe(size: int) -> State:
 
 def _lay_out(trail: str) -> State:
     """The limit is the usual 600 for the whole Santa Fe trail. A gap costs a look to each side."""
-    cells, food = [0] * (SIDE**2 // BITS), _food(trail)
-    for square in food:
-        cells[square // BITS] |= 1 << square % BITS
+    left, grid, food = [0] * (GRID - LEFT), [0] * (TRAIL - GRID), _food(trail)
+    for piece, square in enumerate(food, 1):
+        left[piece >> 4] |= 1 << (piece & 15)
+        grid[square >> 2] |= piece << 8 * (square & 3)
     limit = 3 + 3 * len(food) + 6 * trail.count(".")
-    return new_state([0, 0, *cells], size=len(food), limit=limit, scenery=trail.encode())
+    return new_state([0, 0, *left], size=len(food), limit=limit, scenery=[*grid, *trail.encode()])
 
 
 @hookimpl
