@@ -53,10 +53,12 @@ class Settings:
         learner: Named = DEFAULT_LEARNER,
         own_rules: bool = True,
         stored: bool = False,
+        favours: bool = True,
     ) -> Settings:
         """The defaults, except where a plugin names what suits it. Languages may, under `own_rules`.
 
-        What is `stored` opens even if a plugin has misspelt one of those names.
+        What is `stored` opens even if a plugin has misspelt one of those names. Without `favours`, what a
+        world or a learner names for one language alone, such as `post.invert`, is passed over.
         """
         find = installed().find
         place, student = find("world", world), find("learner", learner)
@@ -69,7 +71,7 @@ class Settings:
         settings = cls(place, tongues, student, sections)
         if not stored:
             settings.check_plugins()
-        return settings._suited(own_rules)
+        return settings._suited(own_rules, favours)
 
     def check_plugins(self) -> None:
         """Refuses a name in `suits` or `presets` that could never take effect."""
@@ -197,7 +199,7 @@ class Settings:
         except HayekError as error:
             raise HayekError(f"in {origin}: {error}") from None
 
-    def _suited(self, own_rules: bool) -> Settings:
+    def _suited(self, own_rules: bool, favours: bool) -> Settings:
         """Where languages share a market, a rule of the whole market changes only if all ask for it."""
         settings, learner = self, ("learner", self.learner.name)
         if languages := self.languages if own_rules else ():
@@ -206,11 +208,12 @@ class Settings:
             settings = settings._offered(agreed, f"{SUITS} {names}", [TRAINING, learner])
         for own in languages:
             settings = settings._offered(own.suits, f"{SUITS} {own.name}", [(*learner, own.name)])
+        denied = set() if favours else {name for kind, name in self.plugins if kind == "language"}
         for home in ("world", self.world.name), learner:
-            suits, origin = self.plugins[home].suits, f"{SUITS} {home[1]}"
+            suits, origin = _naming_none(denied, self.plugins[home].suits), f"{SUITS} {home[1]}"
             settings = settings._offered(suits, origin, self._within_reach(home))
             settings = settings._offered({key: suits[key] for key in suits if "." in key}, origin)
-            for key, value in presets.pairs().get(home[1], {}).items():
+            for key, value in _naming_none(denied, presets.pairs().get(home[1], {})).items():
                 settings = settings._offered({key: value}, f"{origin} with {key.partition('.')[0]}")
         return settings
 
@@ -254,6 +257,10 @@ class Settings:
             for section, options in self.sections.items()
             for name in attrs.asdict(options)
         ]
+
+
+def _naming_none(plugins: set[str], values: Mapping[str, object]) -> dict[str, object]:
+    return {key: values[key] for key in values if plugins.isdisjoint(key.lower().split(".")[:-1])}
 
 
 def _names(plugins: Iterable[type[Plugin]]) -> set[str]:
