@@ -78,6 +78,7 @@ lazy from hayek.lab.populations.loading import save as save
 lazy from hayek.lab.populations.snapshot import Snapshot as Snapshot
 lazy from hayek.lab.position import Position as Position
 lazy from hayek.lab.report.page import report as report
+lazy from hayek.lab.runs.history import history as history
 lazy from hayek.lab.runs.run import Run as Run
 lazy from hayek.lab.runs.run import resume as resume
 lazy from hayek.lab.runs.run import train as train
@@ -87,8 +88,10 @@ lazy from hayek.lab.study.diffing import diff as diff
 lazy from hayek.lab.study.editing import fmt as fmt
 lazy from hayek.lab.study.editing import simplify as simplify
 lazy from hayek.lab.study.explaining import explain as explain
+lazy from hayek.lab.study.failing import failures as failures
 lazy from hayek.lab.study.pruning import prune as prune
 lazy from hayek.lab.study.showing import show as show
+lazy from hayek.lab.study.showing import without as without
 lazy from hayek.lab.study.tracing import trace as trace
 lazy from hayek.plugins.checks.suite import check_language as check_language
 lazy from hayek.plugins.checks.suite import check_world as check_world

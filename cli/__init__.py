@@ -13,7 +13,7 @@ lazy from hayek.core.errors import HayekError, unknown
 #: Each is the function `command` in the module of that name.
 COMMANDS = (
     *("train", "resume", "eval", "solve", "tune", "compare"),
-    *("show", "explain", "trace", "report"),
+    *("show", "explain", "trace", "report", "history"),
     *("fmt", "simplify", "prune", "diff", "check", "lsp"),
     *("plugins", "new"),
 )
