@@ -24,7 +24,7 @@ from hayek.core.derived.soundness import require_sound, vet_variables
 from hayek.core.derived.source import Source
 from hayek.core.derived.syntax import CREATOR, MAX_DEPTH, MAX_VARIABLES, START, Kind, Node, Rule, Syntax
 from hayek.core.derived.tables import Habits, Lengths, lay_out
-from hayek.core.derived.trees import joined, lesser, lists_fit, within_size
+from hayek.core.derived.trees import joined, lesser, lists_fit, replaced, within_size
 from hayek.core.derived.words import pack_words, pack_words_and_variables
 from hayek.core.errors import HayekError
 from hayek.core.kernels.nodes import WIDTH
@@ -113,6 +113,11 @@ class DerivedLanguage(Language[bytes]):
         """Subtrees that are grown whole, each with its chance. A kind may have one."""
         return {}
 
+    @cached_property
+    def shorthands(self) -> Mapping[Node, Node]:
+        """By subtree, a node with no children that is printed in its place, and is read as it."""
+        return {}
+
     def vet(self, tree: Node) -> None:
         """Raises `refuse(node, cause)` for a program that the grammar allows but that must not run."""
 
@@ -141,7 +146,10 @@ class DerivedLanguage(Language[bytes]):
         return self._read(text)
 
     def _read_anew(self, text: str) -> bytes:
-        return self.recogniser(text)(text, self._vet).code
+        tree = self.recogniser(text)(text, self._vet)
+        for whole, short in self.shorthands.items():
+            tree = replaced(tree, short, whole)
+        return tree.code
 
     def recogniser(self, text: str) -> Reader:
         return self._creator_reader if CREATORS_BEGIN.match(text) else self._reader
@@ -174,7 +182,7 @@ class DerivedLanguage(Language[bytes]):
 
     @cached_property
     def _printer(self) -> Printer:
-        return Printer(self.lexicon, self.width)
+        return Printer(self.lexicon, self.width, self.shorthands)
 
     # Running
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from hayek.core.derived.syntax import BLANK, CONSTANT, Node, Rule, Syntax
@@ -38,6 +39,10 @@ class Lexicon:
         choices = (rule.values for rule in syntax.rules if rule.name != CONSTANT)
         strings = syntax.keywords.union(*(each.names for each in choices if isinstance(each, Choice)))
         self._keywords = {text.lower() for text in strings}
+        spellings = [("", *spelling) for rule in syntax.rules for spelling in rule.spellings]
+        loose = {text for spelling in spellings for before, text in pairwise(spelling) if before != "("}
+        #: Those that do not need a bracket before them.
+        self._loose_keywords = {text.lower() for text in loose | (strings - syntax.keywords)}
         marks = "|".join(re.escape(text) for text in sorted(strings) if re.match(r"[^\w\s\0]", text))
         letter = rf"(?:(?!{marks or '(?!)'})\S|(?<=\w)-(?=\w))"
         values = {
@@ -118,8 +123,14 @@ class Lexicon:
         return list(_own_names)[int(value) - FIRST_OWN_NAME]
 
     def _needs_mark(self, values: Choice, name: str) -> bool:
-        """A constant that could be taken for something else gets a quote mark."""
-        variable = any(re.fullmatch(each, name, re.IGNORECASE) for each in self._syntax.variables.values())
+        """A constant that could be taken for something else gets a quote mark.
+
+        Where names may end in a prime they go without, since 'F' would look like a quoted F.
+        """
+        stem = name.removesuffix("'")
+        variable = any(re.fullmatch(each, stem, re.IGNORECASE) for each in self._syntax.variables.values())
+        if f"{stem}'" in values.names and re.fullmatch(r"[^\W\d]\w*", stem):
+            return variable or stem.lower() in self._loose_keywords
         plain = re.fullmatch(r"-?\w+", name) and name.lower() not in self._keywords and not variable
         return not plain or (self._quoted and values != BOOL)
 

@@ -1,6 +1,6 @@
 """A tree as text that reads back: on one line if it fits, and otherwise with its parts lined up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache, reduce
 
 from hayek.core.derived.lexing import Lexicon
@@ -11,8 +11,8 @@ REMEMBERED = 4096  # subtrees: relatives share most of theirs
 
 
 class Printer:
-    def __init__(self, lexicon: Lexicon, width: int) -> None:
-        self._lexicon, self._width = lexicon, width
+    def __init__(self, lexicon: Lexicon, width: int, shorthands: Mapping[Node, Node]) -> None:
+        self._lexicon, self._width, self._shorthands = lexicon, width, shorthands
         self._flat = lru_cache(REMEMBERED)(self._flatten)
 
     def __call__(self, node: Node, column: int = 0) -> str:
@@ -47,6 +47,7 @@ class Printer:
         return text
 
     def _pieces(self, node: Node) -> Iterator[Node | str]:
+        node = self._shorthands.get(node, node)
         if repeat := node.rule.repeat:
             for place, item in enumerate(node.children):
                 yield from repeat.separator if place else ()

@@ -40,3 +40,9 @@ def joined(trees: Sequence[Node]) -> Node | None:
         return None
     whole = last.spliced(0, 1, plan(*(step for tree in trees for step in tree.children[0].children)))
     return whole if whole.size <= MAX_JOINED and lists_fit(whole) else None
+
+
+def replaced(tree: Node, old: Node, new: Node) -> Node:
+    if old.code not in tree.code:
+        return tree
+    return new if tree == old else tree.rebuilt(*(replaced(child, old, new) for child in tree.children))

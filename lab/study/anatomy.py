@@ -58,4 +58,4 @@ def _parts(language: Language[Any], program: Any) -> list[tuple[Node, Put]]:
 
 def text_of(language: Language[Any], node: Node) -> str:
     assert isinstance(language, DerivedLanguage)
-    return " ".join(Printer(language.lexicon, WIDE)(node).split())
+    return " ".join(Printer(language.lexicon, WIDE, language.shorthands)(node).split())

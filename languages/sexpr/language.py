@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 from random import Random
 from typing import Any, ClassVar
 
@@ -21,6 +22,7 @@ from hayek.languages.sexpr.folding import constant, fold, fold_tree, make
 from hayek.languages.sexpr.options import PAPER, SExpressionOptions
 
 NUMBER, TRUTH = "a{number}", "a{bool}"
+SIZE_RULE = 'a{number}: "n" -> size    // the instance\'s size; short for (for true)\n'
 TRACES = (1 / 1024, 1 / 256, 1 / 64, 1 / 16, -1 / 1024, -1 / 64)
 
 
@@ -42,13 +44,22 @@ class SExpressions(DerivedLanguage):
         return meanings.SUMS + len(self._summed())
 
     def more_grammar(self) -> str:
-        """`sum-face` counts the values of `this-face` for which a test holds, if a sense takes a face."""
-        return "\n".join(
+        """`sum-face` counts the values of `this-face` for which a test holds, if a sense takes a face.
+
+        A world's own word `n` hides ours.
+        """
+        words = {word.name.lower() for word in (*self.vocabulary.senses, *self.vocabulary.actions)}
+        return SIZE_RULE * ("n" not in words) + "\n".join(
             f'a{{number}}: "(" "sum-{kind.name}" a{{bool}} ")" -> sum_{number}\n'
             f'a{{{spelled(kind.name)}}}: "this-{kind.name}" -> this_{number}\n'
             f'    | "(" "this-{kind.name}" ")" -> this_{number}'
             for number, kind in enumerate(self._summed())
         )
+
+    @cached_property
+    def shorthands(self) -> dict[Node, Node]:
+        number, always = self.syntax.kinds[NUMBER], constant(self.syntax.kinds[TRUTH], True)
+        return {make(number, "count", always): size()} if (size := number.rule("size")) else {}
 
     def meaning(self, name: str) -> Callable[..., Any] | None:
         if found := re.fullmatch(r"(sum|this)_(\d+)", name):
@@ -71,7 +82,7 @@ class SExpressions(DerivedLanguage):
             return 2 * (rule.slots[0].kind.name != TRUTH)
         if rule.name in ("when", "branch"):
             return 1 if kind == NUMBER else 0.2 * (kind == "a{action}")
-        return rule.name != "greater"
+        return rule.name not in ("greater", "size")
 
     def lengths(self) -> dict[str, Lengths]:
         return {"a": Lengths(range(1, 2 + self.options.sequence_weight))}

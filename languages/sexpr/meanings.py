@@ -84,6 +84,10 @@ def turn(run: Part) -> float:
     return run.get(H)
 
 
+def size(run: Part) -> float:
+    return run.size
+
+
 def count(run: Part, test: Part) -> float:
     if not varies(test):
         return test() * run.size

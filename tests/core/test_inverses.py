@@ -35,8 +35,8 @@ def test_a_world_without_inverses_has_no_use_for_them():
 @pytest.mark.parametrize(
     ("language", "text", "inverted"),
     [
-        ("sexpr", "(act (turn 'R) (turn 'U) (turn 'L)) (bid 0)", "(turn 'L') (turn 'U') (turn 'R')"),
-        ("production", "if * -> turn R, turn U, turn L", "turn 'L', turn 'U', turn 'R'"),
+        ("sexpr", "(act (turn 'R) (turn 'U) (turn 'L)) (bid 0)", "(turn L') (turn U') (turn R')"),
+        ("production", "if * -> turn R, turn U, turn L", "turn L', turn U', turn R'"),
     ],
 )
 @pytest.mark.parametrize("share", [0, 0.9])

@@ -165,9 +165,7 @@ def test_an_edit(edit, parent, wanted):
 def test_inverses_make_conjugates_and_commutators():
     made = children("invert", "turn R turn U bid 1", "turn F bid 1", world="rubik")
     wanted = ["U' R'", "R U F", "F R U F'", "R U F U' R' F'"]
-    assert {" ".join(f"turn {twist}" for twist in each.split()) + " bid 1" for each in wanted} <= {
-        text.replace("turn '", "turn ") for text in made
-    }
+    assert {" ".join(f"turn {twist}" for twist in each.split()) + " bid 1" for each in wanted} <= made
 
 
 def test_a_link_puts_one_variable_in_two_places():

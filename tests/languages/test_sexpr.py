@@ -24,6 +24,7 @@ RAW = {"simplify_births": False, "random_node": True, "plain_arguments": 0.3, "a
         ("(if (or false (> 1 2)) 3 4)", 4),
         ("(for (= (look 0 h) (look 1 h)))", 2),
         ("(for true)", 4),
+        ("(- n 1)", 3),
         ("(for (< h (for (< h 3))))", 3),
         ("(+ h 1)", 1),
         ("(if (= (look 9 -1) 'empty) 1 2)", 1),
@@ -33,6 +34,13 @@ RAW = {"simplify_births": False, "random_node": True, "plain_arguments": 0.3, "a
 )
 def test_a_bid(expression, value):
     assert outcome("sexpr", f"(act (grab 2)) (bid {expression})", INSTANCE)[0] == value
+
+
+def test_the_size_prints_as_n_and_a_prime_never_closes_a_quote():
+    language = bench("sexpr", "rubik").language
+    program = language.parse("(act (turn 'F') (turn 'R) (turn 'R')) (bid (+ (for true) (for (< h n))))")
+    assert language.format(program) == "(act (turn F') (turn R) (turn R'))\n(bid (+ n (for (< h n))))"
+    assert language.parse(language.format(program)) == program
 
 
 def test_the_bid_is_on_the_state_that_the_actions_reach():
