@@ -87,7 +87,7 @@ def print_failures(groups: Sequence[FailureGroup], most: int = MOST_GROUPS) -> N
     if len(groups) > most:
         click.echo(f"... and {sum(group.count for group in groups[most:])} more, with other last winners")
         endings = {group.ending: sum(g.count for g in groups if g.ending == group.ending) for group in groups}
-        _print_counts("by ending", endings)
+        _print_counts("by ending", endings if len(endings) > 1 else {})
 
 
 def _print_counts(title: str, counts: dict[str, int]) -> None:

@@ -3,6 +3,7 @@ import click
 import hayek
 from hayek.cli import options
 from hayek.cli.output import print_json, print_table
+from hayek.cli.waiting import waiting
 lazy from hayek.core.errors import printable
 
 
@@ -14,7 +15,8 @@ def command(run: str, as_json: bool) -> None:
 
     Each is a population file, which any command can open.
     """
-    found = hayek.history(run)
+    with waiting("reading"):
+        found = hayek.history(run)
     if as_json:
         print_json(found)
         return

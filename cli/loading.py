@@ -6,7 +6,7 @@ import click
 
 import hayek
 from hayek.cli.highlighting import print_population
-from hayek.cli.waiting import show_progress
+from hayek.cli.waiting import waiting
 lazy from hayek import Snapshot
 lazy from hayek.lab.activity import busy
 lazy from hayek.lab.study import showing
@@ -21,8 +21,7 @@ count = click.option(
 
 def load(run: str, without: Sequence[int] = ()) -> Snapshot:
     """From here on, the command says what it is doing if that takes long."""
-    show_progress()
-    with busy("reading"):
+    with waiting("reading"):
         snapshot = hayek.load(run)
     played = showing.without(snapshot, *without)
     left_out = f", of which {len(played.agents)} play" * bool(without)

@@ -19,7 +19,7 @@ lazy from hayek.lab.study.pruning import Pruning
 )
 @options.sizes
 @click.option(
-    "--count", default=1000, show_default=True, help="Instances of each size; more is surer and slower."
+    "--count", type=int, help="Instances of each size; more is surer and slower. [default: up to 1000]"
 )
 @options.seed
 @options.out

@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from threading import Event, Lock, Thread
 from time import perf_counter
 
 import click
 
-from hayek.lab.activity import Activity, display
+lazy from hayek.lab.activity import Activity, busy, display
 
 QUIET = 1.2  # seconds before the first word
 LOOK_EVERY, LINE_EVERY = 0.1, 4
@@ -58,8 +59,21 @@ class Waiting:
                     self._drawn, self._due = self._live, now + LINE_EVERY * (not self._live)
 
 
-def show_progress() -> None:
-    """For the rest of this command."""
+@contextmanager
+def waiting(doing: str) -> Iterator[None]:
+    """An activity. It and all the command's later ones are shown."""
     context = click.get_current_context()
     if __name__ not in context.meta:
         context.meta[__name__] = context.with_resource(Waiting().running())
+    with busy(doing):
+        yield
+
+
+def awaited[T](doing: str, items: Iterator[T]) -> Iterator[T]:
+    """The line is gone whenever an item is handed over, to be printed."""
+    while True:
+        with waiting(doing):
+            found = list(islice(items, 1))
+        if not found:
+            return
+        yield found[0]

@@ -21,18 +21,32 @@ class Rule(NamedTuple):
 
 def rules_of(language: Language[Any], program: Any) -> list[Rule]:
     """A rule language's programs are at heart a list whose items are each called `rule`, or have a line."""
-    for part, put in _parts(language, program):
+    parts = _parts(language, program)
+    for part, put in parts:
         repeat = part.rule.repeat
         if repeat and ("\n" in repeat.separator or part.rule.slots[0].kind.name == "rule"):
+            texts = _lines(language, program, [each for each, _ in parts]) if part is parts[0][0] else []
             return [
                 Rule(
-                    text_of(language, rule),
+                    texts[place] if texts else text_of(language, rule),
                     put(part.rule(rule)).code,
                     sum(own.name == MOVE for own in rule.rules()),
                 )
-                for rule in part.children
+                for place, rule in enumerate(part.children)
             ]
     return []
+
+
+def _lines(language: Language[Any], program: Any, parts: list[Node]) -> list[str]:
+    """Where each rule of the first part has a line. A language's own `format` may name variables better."""
+    (rules, *rest), lines = parts, language.format(program).split("\n")
+    others = sum(bool(text_of(language, part)) for part in rest)
+    own_lines = rules.rule.repeat and "\n" in rules.rule.repeat.separator
+    return (
+        [" ".join(line.split()) for line in lines]
+        if own_lines and len(lines) == len(rules.children) + others
+        else []
+    )
 
 
 def bid_of(language: Language[Any], program: Any) -> Node | None:

@@ -23,7 +23,7 @@ from hayek.lab.study.bids import BidReader
 from hayek.lab.study.facts import facts_of
 from hayek.lab.study.findings import Conduct, Explanation, Importance, Profile, Role
 from hayek.lab.study.firing import RuleCensus, RuleReader
-from hayek.lab.study.gauges import numeric_senses, work_of
+from hayek.lab.study.gauges import numeric_senses
 from hayek.lab.study.importance import Loss, losses
 from hayek.lab.study.observing import Observation
 from hayek.lab.study.plans import macros_of, stages_of, trimmed
@@ -79,7 +79,7 @@ class Study:
             for number in sorted(seen.wins, key=lambda number: (-seen.wins[number], number))
         }
         self._sales = [sale for own in self._won.values() for sale in own]
-        self._sorter = Sorter(seen.endings.progress, work_of(self._world, seen.endings.advances))
+        self._sorter = Sorter(self._world, seen.endings, self._sales)
         small = max(each.instance[SIZE] for size in seen.sizes[:ASKED_SIZES] for each in seen.played[size])
         states = [sale.before for sale in self._sales if sale.before[SIZE] <= small]
         self._bids = BidReader(self._setup, numeric_senses(self._world), states)
@@ -198,9 +198,12 @@ class Study:
 
     def _conduct(self, ids: list[int]) -> Conduct:
         wins = [each for number in ids for each in self._seen.followed[number]]
-        moves = Counter(move.encoded for each in wins for move in each.win.sale.moves)
+        moves = Counter[str]()  # a world may give several moves one name, and some none
+        for move, times in Counter(move.encoded for each in wins for move in each.win.sale.moves).items():
+            if name := self._world.write_move(self._world.vocabulary.use(*move)):
+                moves[name] += times
         actions = {
-            self._world.write_move(self._world.vocabulary.use(*move)): times / len(wins)
+            move: times / len(wins)
             for place, (move, times) in enumerate(moves.most_common(4))
             if times / len(wins) >= RARE_MOVE or not place
         }

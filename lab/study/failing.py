@@ -156,7 +156,7 @@ class Endings:
     def _reached(self, group: list[Lost]) -> str:
         if not (trend := self.progress):
             return ""
-        reached = f"{trend.name} {_span([trend.gauge(lost.end) for lost in group])}"
+        reached = f"{trend.name} at {_span([trend.gauge(lost.end) for lost in group])}"
         short = [gap for lost in group if (gap := trend.distance(lost.end)) is not None]
         return f"{reached}, which is {_span(short)} short" if any(short) else reached
 
@@ -166,7 +166,7 @@ class Endings:
             return {}
         values = Counter(trend.gauge(lost.end) for lost in self.lost)
         if trend.goal is None or self._world.stages:
-            return {f"{trend.name} {n}": values[n] for n in sorted(values, key=lambda n: n * trend.sign)}
+            return {f"{trend.name} at {n}": values[n] for n in sorted(values, key=lambda n: n * trend.sign)}
         quarters = Counter(_quarter(trend, lost) for lost in self.lost)
         return {f"{QUARTERS[quarter]} of the way": quarters[quarter] for quarter in sorted(quarters)}
 

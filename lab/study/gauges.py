@@ -39,8 +39,8 @@ class Trend(NamedTuple):
 
 
 def progress_of(world: World, advances: Sequence[Advance], solvable: bool) -> Trend | None:
-    """The steadiest sense. A population that gets nowhere shows none, so the world's stages or its one plain
-    number may have to do. With nothing to solve, progress is what the world pays."""
+    """The steadiest sense. A population that gets nowhere shows none, so the world's stages, its one plain
+    number or its goals may have to do. With nothing to solve, progress is what the world pays."""
     if not solvable:
         return Trend(world.points, itemgetter(POINTS), 1)
     senses, advances = numeric_senses(world), _spread(advances)
@@ -50,7 +50,10 @@ def progress_of(world: World, advances: Sequence[Advance], solvable: bool) -> Tr
         return Trend(next(same, "the stage"), world.stage, 1, lambda _: len(world.stages) - 1)
     if trend := _steadiest(senses, advances):
         return trend._replace(goal=_goal(trend.gauge, [end for _, end in advances if end[STATUS] == SOLVED]))
-    return Trend(plain[0], senses[plain[0]], 1) if len(plain) == 1 and not advances else None
+    if len(plain) == 1 and not advances:
+        return Trend(plain[0], senses[plain[0]], 1)
+    view = world.vocabulary.relations
+    return Trend("goals met", view.kernels.met, 1, view.kernels.goals) if view else None
 
 
 def work_of(world: World, advances: Sequence[Advance]) -> Trend | None:
@@ -63,6 +66,14 @@ def work_of(world: World, advances: Sequence[Advance]) -> Trend | None:
 
     lengths = {f"the length of group {group}": partial(length, group) for group in range(text.groups)}
     return _steadiest(lengths, _spread(advances))
+
+
+def telling_senses(world: World, changes: Sequence[tuple[State, State]]) -> dict[str, Gauge]:
+    """Those without arguments that ever change. The rarest change tells most, so it comes first."""
+    senses = {str(each): partial(_read, each) for each in world.vocabulary.readings if not each.arguments}
+    changes = _spread(changes)
+    times = {name: sum(read(old) != read(new) for old, new in changes) for name, read in senses.items()}
+    return {name: senses[name] for name in sorted(times, key=times.__getitem__)[:MAX_GAUGES] if times[name]}
 
 
 def numeric_senses(world: World) -> dict[str, Gauge]:
@@ -86,7 +97,7 @@ def _steadiest[G: Gauge](gauges: dict[str, G], advances: Sequence[Advance]) -> T
         sign = 1 if sum(changes) > 0 else -1
         if changes and fmean(sign * change > 0 for change in changes) >= STEADY:
             steadiness = abs(fmean(changes)) / (pstdev(changes) + 0.1)
-            if steadiness > best:
+            if steadiness > best or (steadiness == best and sign > 0 and trend and trend.sign < 0):
                 best, trend = steadiness, Trend(name, gauge, sign)
     return trend
 

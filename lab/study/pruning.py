@@ -14,7 +14,7 @@ from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.mending import mend
 from hayek.lab.study.search import Search
-from hayek.lab.study.trials import Result, Trials, counts
+from hayek.lab.study.trials import Result, Trials, affordable, counts
 
 TOLERANCE = 0.0
 COUNT = 1000
@@ -24,6 +24,9 @@ EFFORT = 1.2e7  # steps of search for each of `count`: about a minute in all
 
 @attrs.frozen
 class Pruning:
+    """A smaller population, and what it scores. It can stand wherever a run can."""
+
+    #: The population that is left.
     pruned: Snapshot
     #: On the same instances, evaluation's, which the search did not use.
     before: Evaluation
@@ -37,19 +40,26 @@ def prune(
     *,
     tolerance: float = TOLERANCE,
     size: Sizes = None,
-    count: int = COUNT,
+    count: int | None = None,
     seed: int = 0,
     note: Callable[[str], None] = lambda _: None,
 ) -> Pruning:
     """No program comes to act where it did not, and no instance that pruning plays may score less.
 
     With a `tolerance`, the mean score over sizes may fall by that much. Pinned agents stay as they are.
+    With no `count` it tries 1,000 instances of each size, or fewer where those would take minutes.
     """
     if not 0 <= tolerance <= 1:
         raise HayekError(f"tolerance is a share from 0 to 1, such as 0.02 for two points, not {tolerance}")
     original = load(run)
     sizes = checked_sizes(original.setup.world, size)
-    few = max(1, checked_count(count) // 5)
+    if count is None:
+        count, slowness = affordable(original, sizes, COUNT)
+        effort = EFFORT * COUNT / slowness
+    else:
+        count = checked_count(count)
+        effort = EFFORT * count
+    few = max(1, count // 5)
     before = evaluate(original, sizes, few, seed)
     known = before.sizes
     if original.setup.world.has_stock and not before.trained_on:
@@ -63,7 +73,7 @@ def prune(
 
     tried = counts(live, count * (RARE_CASES if all(result.score == 1 for result in known) else 1))
     searched = Trials(original, tried, seed, "pruning")
-    stages = [original, *Search(original, searched, allowed, note).stages(EFFORT * count)]
+    stages = [original, *Search(original, searched, allowed, note).stages(effort)]
     note("checking on other instances")
     checked = Trials(original, tried, seed, "checking")
     if tolerance:

@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
+from time import thread_time
 from typing import NamedTuple
 
 from hayek.core.learner import WORK_PER_INSTANCE
 from hayek.core.state import SOLVED, STATUS, State
-from hayek.lab.evaluation import deal
+from hayek.lab.evaluation import allowance_for, deal
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.markets import market_of
 
 FULL_COUNT_UP_TO = 20  # larger instances are fewer, down to a fifth as many
 SAMPLED_AUCTIONS = 100  # of one instance
+PROBES, PROBING = 10, 1.0  # instances of each size, and seconds, to find what they cost
+PASS, FEWEST = 5.0, 10  # seconds for one play of the trials; and the count at which halving stops
+SLOW = 10  # times the usual cost of a step
 
 
 class Result(NamedTuple):
@@ -30,6 +34,31 @@ Record = list[Result]
 def counts(sizes: Sequence[int], count: int) -> dict[int, int]:
     """By size, how many instances to try."""
     return {size: max(1, count // 5, min(count, count * FULL_COUNT_UP_TO // size)) for size in sizes}
+
+
+def affordable(snapshot: Snapshot, sizes: Sequence[int], count: int) -> tuple[int, float]:
+    """`count`, halved until its trials take seconds; and how many times as long as usual a step takes.
+
+    That is 1 unless steps are far slower, as in plain Python, so that elsewhere the clock has no say.
+    """
+    policy, allowance = snapshot.policy, allowance_for(snapshot, PROBING)
+    costs, counted, clocked = dict[int, float](), 0.0, 0.0
+    for done, size in enumerate(sizes):
+        part = allowance.part(len(sizes) - done)
+        for played, instance in enumerate(deal(snapshot.setup.world, size, PROBES, 0, "probing"), 1):
+            earlier, began = policy.work, thread_time()
+            policy.play(instance)
+            clocked += thread_time() - began
+            counted += part.charge(policy.work - earlier)
+            costs[size] = part.spent / played
+            if not part.fits():
+                break
+    slowness = clocked / counted if clocked > SLOW * counted else 1
+    while (
+        count > FEWEST and slowness * sum(costs[size] * n for size, n in counts(sizes, count).items()) > PASS
+    ):
+        count //= 2
+    return count, slowness
 
 
 class Trials:
