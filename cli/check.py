@@ -2,6 +2,7 @@ import click
 
 import hayek
 from hayek.cli import options
+from hayek.cli.waiting import waiting
 lazy from hayek.lab.study.checking import Checked, check_files
 
 
@@ -39,7 +40,8 @@ def command(
 
 def _check(run: str, strict: bool) -> bool:
     try:
-        files = check_files(run)
+        with waiting("checking"):
+            files = check_files(run)
     except hayek.HayekError as error:
         click.echo(error, err=True)
         return False

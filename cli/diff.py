@@ -1,12 +1,13 @@
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 import hayek
-from hayek.cli import options
-from hayek.cli.loading import load
+from hayek.cli import loading, options
 from hayek.cli.output import print_json, print_table
 lazy from hayek.core.errors import printable
+lazy from hayek.lab.activity import busy
 
 MOST_SHOWN = 20
 COLOURS = {"+": "green", "-": "red"}
@@ -17,12 +18,20 @@ COLOURS = {"+": "green", "-": "red"}
 @click.argument("new", type=click.Path())
 @click.option("--all", "everything", is_flag=True, help=f"Print every agent, not {MOST_SHOWN} of each kind.")
 @options.sizes
-@options.count
+@loading.count
 @options.seed
+@loading.without
 @options.as_json
-def command(old: str, new: str, everything: bool, as_json: bool, **instances: Any) -> None:
-    """Compare two populations, as text and in play."""
-    found = hayek.diff(load(old), load(new), **instances)
+def command(
+    old: str, new: str, everything: bool, without: Sequence[int], as_json: bool, **instances: Any
+) -> None:
+    """Compare two populations, as text and in play.
+
+    --without leaves agents out of NEW.
+    """
+    both = loading.load(old), loading.load(new, without)
+    with busy("comparing"):
+        found = hayek.diff(*both, **instances)
     if as_json:
         print_json(found)
         return

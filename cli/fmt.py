@@ -1,6 +1,7 @@
 import click
 
 import hayek
+from hayek.cli.waiting import waiting
 lazy from hayek.lab.populations.loading import locate
 
 
@@ -11,7 +12,8 @@ def command(runs: tuple[str, ...], check: bool) -> None:
     """Format population files in place, keeping comments."""
     changed = {}
     for run in runs:
-        changed[run] = hayek.fmt(run, check)
+        with waiting("formatting"):
+            changed[run] = hayek.fmt(run, check)
         outcome = ("would change" if check else "formatted") if changed[run] else "unchanged"
         click.echo(f"{locate(run)}: {outcome}", err=True)
     if check and any(changed.values()):

@@ -14,7 +14,6 @@ seed = click.option("--seed", default=0, show_default=True, help="Picks the inst
 sizes = click.option(
     "--size", type=int, multiple=True, help="Instance size; may be repeated. [default: the world's]"
 )
-count = click.option("--count", default=100, show_default=True, help="Instances of each size.")
 
 
 def budget[F: Callable[..., Any]](command: F) -> F:

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from hayek.cli import options
-from hayek.cli.loading import load
+from hayek.cli import loading, options
 from hayek.cli.output import print_json
+from hayek.cli.waiting import awaited
 lazy from hayek.lab.solving import Solution, solutions
 
 GOALS_SHOWN = 20
@@ -18,9 +18,16 @@ GOALS_SHOWN = 20
     "--seconds", type=float, help="Give an instance up after this much CPU time. [default: the world's]"
 )
 @click.option("--draw", is_flag=True, help="Draw the first and the last state.")
+@loading.without
 @options.as_json
 def command(
-    run: str, files: tuple[str, ...], plans: str | None, seconds: float | None, draw: bool, as_json: bool
+    run: str,
+    files: tuple[str, ...],
+    plans: str | None,
+    seconds: float | None,
+    draw: bool,
+    without: tuple[int, ...],
+    as_json: bool,
 ) -> None:
     """Play the instances in FILES: one a line, or as the world has them, such as PDDL tasks.
 
@@ -29,7 +36,9 @@ def command(
     if "-" in files and len(files) > 1:
         raise click.UsageError("give - by itself, or give files")
     given = click.open_file("-", encoding="utf-8-sig", errors="replace") if "-" in files else map(Path, files)
-    for solution in solutions(load(run), given, plans=plans, seconds=seconds):
+    for solution in awaited(
+        "solving", solutions(loading.load(run, without), given, plans=plans, seconds=seconds)
+    ):
         if as_json:
             print_json(solution.as_dict())
             continue

@@ -8,11 +8,12 @@ from attrs import frozen
 from hayek.core.errors import HayekError
 from hayek.core.population import Agent
 from hayek.core.world import World
-from hayek.lab.evaluation import COUNT, Result, Sizes, checked_count, checked_sizes, deal, note_on, play
+from hayek.lab.evaluation import Result, Sizes, checked_sizes, deal, note_on
 from hayek.lab.populations.lines import AGENT_FIELDS
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_agent
+from hayek.lab.study.pairing import play_both
 
 #: What training moves in every agent. A change to these alone is reported apart.
 BOOKKEEPING = ("wealth", "wins", "record", "stake", "born", "parent", "source", "holders")
@@ -60,8 +61,13 @@ class Difference:
     note: str
 
 
-def diff(old: Source, new: Source, *, size: Sizes = None, count: int = COUNT, seed: int = 0) -> Difference:
-    """Agents are paired by id, and those left over by their program."""
+def diff(
+    old: Source, new: Source, *, size: Sizes = None, count: int | None = None, seed: int = 0
+) -> Difference:
+    """Agents are paired by id, and those left over by their program.
+
+    With no `count` both play 100 instances of each size, or as many as fit in a few seconds.
+    """
     first, second = load(old), load(new)
     success, note = _success(first, second, size, count, seed)
     leaving, coming = ({agent.id: agent for agent in snapshot.agents} for snapshot in (first, second))
@@ -124,24 +130,22 @@ def _settings(snapshot: Snapshot) -> list[str]:
 
 
 def _success(
-    first: Snapshot, second: Snapshot, size: Sizes, count: int, seed: int
+    first: Snapshot, second: Snapshot, size: Sizes, count: int | None, seed: int
 ) -> tuple[list[Success], str]:
     """Where only one world holds instances out, both populations play those."""
     dealer, other = sorted((first.setup.world, second.setup.world), key=lambda world: world.trained_on)
-    sizes, count = checked_sizes(dealer, size), checked_count(count)
+    sizes = checked_sizes(dealer, size)
     if type(dealer) is not type(other) or not _can_share(dealer, other, sizes[-1], seed):
         return [], ""
 
-    def played(snapshot: Snapshot, size: int) -> Result:
-        return play(snapshot, size, deal(dealer, size, count, seed), snapshot.setup.world.trained_on)
-
+    pairs, shortfall = play_both(first, second, dealer, size, count, seed)
     note = note_on(dealer)
     if other.trained_on and not dealer.trained_on:
         seen, unseen = ("old", "new") if first.setup.world.trained_on else ("new", "old")
         note = (
             f"held out from the {unseen} population only: the {seen} one's are trained-on figures, or may be"
         )
-    return [_paired(played(first, each), played(second, each)) for each in sizes], note
+    return [_paired(*pair) for pair in pairs], "; ".join(filter(None, [note, shortfall]))
 
 
 def _can_share(dealer: World, other: World, size: int, seed: int) -> bool:
