@@ -21,6 +21,7 @@ SYNONYMS = [
     (">=", "\N{GREATER-THAN OR EQUAL TO}"),
     ("->", "=>", "-->", "\N{RIGHTWARDS ARROW}"),
 ]
+OTHERS_COMMENTS, NO_COMMENT = (";", "//"), "a comment begins with #"
 OPPOSITES = {"!=": "=", "<=": ">", ">=": "<"}
 _OPERATOR = re.compile("|".join(sorted((own for row in SYNONYMS for own in row), key=len, reverse=True)))
 
@@ -71,7 +72,8 @@ class Recogniser(ABC):
     def complaint(self, text: str, offset: int, word: str) -> tuple[int, str]:
         """The place and the cause, where `word` does not fit. It is empty at the end of the text."""
         return (
-            self._odd_operator(text, offset)
+            self._odd_comment(text, offset)
+            or self._odd_operator(text, offset)
             or self._unbalanced(text, offset, word)
             or self.misplaced(text, offset, word)
         )
@@ -79,9 +81,17 @@ class Recogniser(ABC):
     def misplaced(self, text: str, offset: int, word: str, aside: str = "") -> tuple[int, str]:
         ahead = self.ahead(text[:offset])
         close = nearest(word, ahead.strings - {word})
+        if len(ahead.strings) == 1 and not ahead.classes and (opener := min(ahead.strings)) in BRACKETS:
+            inner = self.ahead(f"{text[:offset]} {opener}")
+            if len(inner.strings) == 1 and not inner.classes:  # the bracket alone would say too little
+                ahead = Ahead({opener + min(inner.strings)})
         advice = f"did you mean {close!r}?" if close else str(ahead) and f"expected {ahead}"
         causes = f"unexpected {quoted(word)}" if word else "ends too soon", aside, advice
         return offset, "; ".join(filter(None, causes))
+
+    def _odd_comment(self, text: str, offset: int) -> tuple[int, str] | None:
+        mark = next((own for own in OTHERS_COMMENTS if text.startswith(own, offset)), None)
+        return (offset, NO_COMMENT) if mark and mark not in self.strings else None
 
     def _odd_operator(self, text: str, offset: int) -> tuple[int, str] | None:
         """The grammar may have taken its first mark for something else."""

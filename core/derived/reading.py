@@ -1,6 +1,7 @@
 """Text to a tree: a parser for a filled-in grammar, and what to say where a text does not fit it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
@@ -27,7 +28,7 @@ from hayek.core.derived.syntax import (
     Rule,
     Syntax,
 )
-from hayek.core.errors import Fault, TextError, unknown
+from hayek.core.errors import Fault, TextError, quoted, unknown
 from hayek.core.recognising import Ahead, Recogniser
 from hayek.core.vocabulary import Choice
 
@@ -120,13 +121,14 @@ class Reader(Recogniser):
         """Slower, but each node has its offset. Raises TextError with every mistake."""
         trail, tree = self._automaton.follow(text), None
         refusals = self._phrases.refusals = [
-            Refusal(token.offset, unknown("word", token.text, [keyword])) for token, keyword in trail.misspelt
+            Refusal(token.offset, self._unknown(token.text, [keyword])) for token, keyword in trail.misspelt
         ]
         try:
             stack = _stack_after(trail, lambda production, parts: production.build(parts))
-            if trail.stop:
+            if not trail.stop:
+                tree = self._tree(stack[0], vet)
+            elif not trail.misspelt or trail.misspelt[-1][0] != trail.tokens[-1]:  # else, blame the guess
                 raise Refusal(*self.complaint(text, trail.stop.offset, trail.stop.text))
-            tree = self._tree(stack[0], vet)
         except Refusal as refusal:
             refusals.append(refusal)
         if refusals or not tree:
@@ -200,27 +202,43 @@ class Reader(Recogniser):
         return list(dict.fromkeys(found))
 
     def misplaced(self, text: str, offset: int, word: str, aside: str = "") -> tuple[int, str]:
-        named = self._syntax.vocabulary.named
         if word in BLANKS and self._syntax.own_creators and self._root.name != CREATOR:
             return offset, f"{word} may stand alone only inside (create ...) or (modify ...)"
         if word[:1].isalpha() and word.lower() not in self.strings:
             keywords = [own for own in self.ahead(text[:offset]).strings if own[0].isalpha()]
-            if named.keys() & map(str.lower, keywords):
-                return offset, unknown("word", word, keywords)
+            if self._arities.keys() & map(str.lower, keywords):
+                return offset, self._unknown(word, keywords)
         head, given = self._open_word(self._automaton.follow(text))
         if head:
-            takes = len(named[head.text.lower()].takes)
+            takes = self._arities[head.text.lower()]
             arity = f"{head.text} takes {takes} argument{'s' * (takes != 1)}"
             if given < takes and not word[:1].isalnum():
                 return head.offset, f"{arity}, not {given}"
-            aside = arity * (word[:1].isalnum() or word[:1] in ("'", "("))
+            aside = arity * (word[:1].isalnum() or word[:1] in ("'", "(", "?", "*"))
         return super().misplaced(text, offset, word, aside)
+
+    def _unknown(self, word: str, keywords: list[str]) -> str:
+        """A constant is no slip for a keyword: its writer has left out the word that takes it."""
+        for taker in dict.fromkeys(rule.word for rule in self._rules if rule.word):
+            if any(isinstance(kind, Choice) and kind.find(word) is not None for kind in taker.takes):
+                return f"{quoted(word)} cannot stand here; it is an argument of {taker.name!r}"
+        return unknown("word", word, keywords)
+
+    @cached_property
+    def _arities(self) -> dict[str, int]:
+        """Of the world's words that this grammar has, unless one name stands for two."""
+        view, words = self._syntax.vocabulary.relations, [rule.word for rule in self._rules if rule.word]
+        if words or not view:
+            return {word.name.lower(): len(word.takes) for word in words}
+        counts = {(own.name.lower(), len(own.takes)) for own in (*view.schemas, *view.predicates)}
+        meanings = Counter(name for name, _ in counts)
+        return {name: count for name, count in counts if meanings[name] == 1}
 
     def _open_word(self, trail: Trail) -> tuple[Token | None, int]:
         """The world's word that is being read, if one is, and how many arguments it has had."""
         for given, entry in enumerate(reversed(_stack_after(trail, lambda *_: None))):
             if entry and entry.type in self._lexicon.strings:
-                return entry if entry.text.lower() in self._syntax.vocabulary.named else None, given
+                return entry if entry.text.lower() in self._arities else None, given
         return None, 0
 
 

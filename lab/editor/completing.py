@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from hayek.core.language import Language
 from hayek.core.recognising import Ahead
 from hayek.core.vocabulary import Vocabulary
-from hayek.lab.editor.describing import FIELDS, of_option, of_plugin, of_word, options_of, signature
+from hayek.lab.editor.describing import FIELDS, of_option, of_plugin, of_word, options_of
 from hayek.lab.editor.document import Document
-from hayek.lab.editor.highlighting import Role, palette
+from hayek.lab.editor.glossary import Role, Term, glossary
+from hayek.lab.editor.highlighting import palette
 from hayek.lab.migrations import FORMAT
 from hayek.lab.populations.layout import Entry
 from hayek.lab.populations.lines import AGENT_FIELDS, EXAMPLES, PROGRESS_FIELDS
@@ -80,29 +81,38 @@ def _in_envelope(document: Document, entry: Entry, before: str) -> Iterator[Offe
 
 
 def _in_program(language: Language[Any], before: str) -> Iterator[Offer]:
-    vocabulary, recogniser = language.vocabulary, language.recogniser(before)
+    terms, recogniser = glossary(language), language.recogniser(before)
     ahead, roles = recogniser.ahead(before), palette(language, recogniser)
     texts = sorted(text for text in ahead.strings if roles.role(text)) + ahead.values[:MOST_VALUES]
+    likely = _parameter(terms, before) or _likely(language.vocabulary, terms, before)
     if ahead == Ahead():  # there is a mistake above
-        texts += _likely(vocabulary, before)
-    texts += [
-        text for text in _likely(vocabulary, before) if any(own.fullmatch(text) for own in ahead.patterns)
-    ]
+        texts += likely
+    elif "a variable" in ahead.classes and (names := _parameter(terms, before)):
+        texts = names
+    texts += [text for text in likely if any(own.fullmatch(text) for own in ahead.patterns)]
     for text in texts:
         role = roles.role(text) if text in ahead.strings else None
         role = role or next((span.role for span in roles.spans(text)), Role.CONSTANT)
-        word = vocabulary.named.get(text.lower()) if role in (Role.ACTION, Role.SENSE) else None
-        yield Offer(text, role, signature(word) if word else "", of_word(language, recogniser, text, role))
+        term = terms.get(text.lower()) if role in (Role.ACTION, Role.SENSE) else None
+        yield Offer(text, role, term.signature if term else "", of_word(language, recogniser, text, role))
 
 
-def _likely(vocabulary: Vocabulary, before: str) -> list[str]:
+def _parameter(terms: dict[str, Term], before: str) -> list[str]:
+    """The world's own name for what comes next in an action, if it has one."""
+    name, *given = before[-1000:].rpartition("(")[2].lower().split() or [""]
+    is_open = name in terms and ")" not in "".join(given)
+    return list(terms[name].parameters[len(given) :][:1]) if is_open else []
+
+
+def _likely(vocabulary: Vocabulary, terms: dict[str, Term], before: str) -> list[str]:
     """Where the grammar does not know the world: an argument or the result of the last word, or any word."""
     words = re.findall(r"[\w'-]+", before[-200:].lower())
+    names = [name for name, term in terms.items() if term.role is not Role.CONSTANT]
     for given, name in enumerate(reversed(words)):
-        if word := vocabulary.named.get(name):
+        if (word := vocabulary.named.get(name)) and name in terms and not terms[name].parameters:
             if given < len(word.takes):
                 return [word.takes[given].write(value) for value in word.takes[given].values[:MOST_VALUES]]
             gives = getattr(word, "gives", None) if given <= len(word.takes) + 1 else None
             results = [gives.write(value) for value in gives.values[:MOST_VALUES]] if gives else []
-            return [*results, *(own.name for own in vocabulary.words)]
-    return [word.name for word in vocabulary.words]
+            return [*results, *names]
+    return names

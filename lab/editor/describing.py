@@ -9,15 +9,15 @@ import attrs
 from hayek.core.language import Language
 from hayek.core.population import SEED, Agent
 from hayek.core.recognising import Recogniser
-from hayek.core.vocabulary import Action, Choice, Sense, Type
 from hayek.lab.editor.document import Document
-from hayek.lab.editor.highlighting import Role, Span, choices_of, recogniser_of, spans
+from hayek.lab.editor.glossary import MOST_LISTED, Role, glossary
+from hayek.lab.editor.highlighting import Span, recogniser_of, spans
+from hayek.lab.editor.markdown import escaped, fenced
 from hayek.lab.populations.layout import Entry
 from hayek.lab.populations.lines import EXAMPLES
 from hayek.plugins.hookspecs import KINDS
 from hayek.plugins.registry import installed
 
-MOST_LISTED = 24
 MOST_PLAIN = 4000  # characters of a program that hovering simplifies
 
 #: The settings on an agent's line and on the line `progress`.
@@ -109,41 +109,12 @@ def of_option(field: attrs.Attribute[Any]) -> str:
 
 
 def of_word(language: Language[Any], recogniser: Recogniser, text: str, role: Role | None) -> str:
-    if role in (Role.ACTION, Role.SENSE):
-        return _of_primitive(language.vocabulary.named[text.lower()])
-    if role is Role.CONSTANT:
-        kinds = (
-            kind for kind in choices_of(language.vocabulary) if kind.find(text.removeprefix("'")) is not None
-        )
-        return "\n\n".join(map(_of_choice, kinds))
+    terms = glossary(language)
+    if role in (Role.ACTION, Role.SENSE, Role.CONSTANT):
+        term = terms.get(text.lower()) or terms.get(text.lower().removeprefix("'"))
+        return term.doc if term else ""
     uses = recogniser.uses(text) if role in (Role.KEYWORD, Role.OPERATOR) else []
     return fenced("\n".join(uses[:MOST_LISTED])) if uses else ""
-
-
-def signature(word: Action | Sense) -> str:
-    call = " ".join([word.name, *(f"<{_of_type(kind)}>" for kind in word.takes)])
-    return call if isinstance(word, Action) else f"{call}: {_of_type(word.gives)}"
-
-
-def _of_primitive(word: Action | Sense) -> str:
-    facts, kinds = [escaped(word.doc)], list(word.takes)
-    if isinstance(word, Action):
-        facts += ["An action.", *["It ends the instance."] * word.final]
-        facts += ["It does not count towards the instance's limit."] * (not word.counted)
-        facts += ["It tells whether it was possible."] * word.tells
-    else:
-        facts, kinds = [*facts, "A sense."], [*kinds, word.gives]
-    choices = (_of_choice(kind) for kind in dict.fromkeys(kinds) if isinstance(kind, Choice))
-    return "\n\n".join([fenced(signature(word)), " ".join(facts).strip(), *choices])
-
-
-def _of_type(kind: Type) -> str:
-    return kind.name if isinstance(kind, Choice) else f"{kind.low} to {kind.high}"
-
-
-def _of_choice(kind: Choice) -> str:
-    more = f", and {len(kind.names) - MOST_LISTED} more" * (len(kind.names) > MOST_LISTED)
-    return escaped(f"{kind.name}: {', '.join(kind.names[:MOST_LISTED])}{more}")
 
 
 def _of_agent(document: Document, agent: Agent, quoting: bool = False) -> str:
@@ -168,13 +139,3 @@ def _of_agent(document: Document, agent: Agent, quoting: bool = False) -> str:
         plain = language.format(language.simplify(agent.program))
         parts += [fenced(text)] * quoting + ["Simplified:", fenced(plain)] * (plain != text)
     return "\n\n".join(parts)
-
-
-def escaped(text: str) -> str:
-    """Names come from files and plugins, and must stay text."""
-    return re.sub(r"[\\`*_\[\]<>&!#|~]", r"\\\g<0>", text)
-
-
-def fenced(text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}\n{text}\n{fence}"

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hayek.core.language import Language
 from hayek.core.recognising import BRACKETS, Recogniser
-from hayek.core.vocabulary import BOOL, Action, Choice, Vocabulary
 from hayek.lab.editor.document import Document
+from hayek.lab.editor.glossary import Role, Term, glossary
 from hayek.lab.populations.layout import HEADER_WORDS, Entry
 from hayek.plugins.hookspecs import KINDS
 
@@ -17,22 +16,6 @@ REMEMBERED = 50_000  # lines
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _ENVELOPE = re.compile(r'(?P<key>[\w-]+)\s*=\s*(?P<value>"(?:[^"\\]|\\.)*"?|[^\s"=]*)|(?P<word>[^\s=]+)')
-
-
-class Role(StrEnum):
-    """The values are the protocol's names for them."""
-
-    COMMENT = "comment"
-    KEYWORD = "keyword"
-    PLUGIN = "type"
-    SETTING = "parameter"
-    TEXT = "string"
-    NUMBER = "number"
-    ACTION = "function"
-    SENSE = "property"
-    CONSTANT = "enumMember"
-    VARIABLE = "variable"
-    OPERATOR = "operator"
 
 
 class Span(NamedTuple):
@@ -79,23 +62,14 @@ def _envelope(line: str) -> list[Span]:
     return found
 
 
-def choices_of(vocabulary: Vocabulary) -> list[Choice]:
-    kinds = [kind for word in vocabulary.words for kind in word.takes]
-    kinds += [sense.gives for sense in vocabulary.senses]
-    kinds += [vocabulary.text.symbols] if vocabulary.text else []
-    return [kind for kind in dict.fromkeys([*kinds, BOOL]) if isinstance(kind, Choice)]
-
-
 class Palette:
     """The words of one grammar in one world."""
 
-    def __init__(self, vocabulary: Vocabulary, recogniser: Recogniser) -> None:
-        self._roles = {name.lower(): Role.CONSTANT for kind in choices_of(vocabulary) for name in kind.names}
+    def __init__(self, terms: dict[str, Term], recogniser: Recogniser) -> None:
+        self._roles = {name: term.role for name, term in terms.items()}
         for text in recogniser.strings - {*BRACKETS, *BRACKETS.values(), ",", ";"}:
-            if text.strip():
+            if text.strip() and (text not in terms or terms[text].yields):
                 self._roles[text] = Role.KEYWORD if text[0].isalpha() else Role.OPERATOR
-        for name, word in vocabulary.named.items():
-            self._roles[name] = Role.ACTION if isinstance(word, Action) else Role.SENSE
         plain, end = r"\w+(?:[-:]\w+)*'?", r"(?![\w']|-\w)"
         odd = sorted((text for text in self._roles if not re.fullmatch(plain, text)), key=len, reverse=True)
         self._words = re.compile(
@@ -117,4 +91,4 @@ class Palette:
 
 @lru_cache(32)
 def palette(language: Language[Any], recogniser: Recogniser) -> Palette:
-    return Palette(language.vocabulary, recogniser)
+    return Palette(glossary(language), recogniser)

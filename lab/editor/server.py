@@ -17,7 +17,8 @@ from hayek.core.errors import Fault
 from hayek.lab.editor.completing import complete
 from hayek.lab.editor.describing import hover, relative_at
 from hayek.lab.editor.document import Document
-from hayek.lab.editor.highlighting import Role, spans
+from hayek.lab.editor.glossary import Role
+from hayek.lab.editor.highlighting import spans
 
 PAUSE = 0.15  # seconds without a keystroke before a file is checked
 LEGEND = lsp.SemanticTokensLegend([role.value for role in Role], [])

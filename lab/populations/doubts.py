@@ -20,6 +20,9 @@ from hayek.lab.populations.reading import Reading, Written
 from hayek.lab.populations.snapshot import Snapshot
 lazy from hayek.plugins.checks.bench import Bench
 
+DRAINED = 0.5  # of a stake. Training lets an agent live a little below it
+POOR = 10  # above this, a bid that is made of senses is seldom higher on a small state
+
 _NUMBER = re.compile(r"(?<![\w.])\d+\.?\d*(?:e[-+]?\d+)?", re.IGNORECASE)
 _known: WeakKeyDictionary[Written, list[Fault]] = WeakKeyDictionary()
 
@@ -72,6 +75,9 @@ class _Inspector:
         if not self._empty.is_economy:
             return
         purse = f"its wealth, {agent.wealth:g}" + ("" if "wealth" in columns else " unless you give wealth=")
+        if agent.wealth < DRAINED * agent.stake and not agent.pinned:
+            cause = f"its wealth is far below its stake, {agent.stake:g}, so training will remove it"
+            yield Fault(1, columns.get("wealth") or columns["stake"], cause)
         if not language.fixed_bids:
             yield from (fault.below(1) for fault in self._computed_bid(agent, text, purse))
         elif agent.bid is None:
@@ -81,12 +87,13 @@ class _Inspector:
             yield Fault(1, columns["bid"], f"the bid of {agent.bid:g} is cut down to {purse}")
 
     def _computed_bid(self, agent: Agent, text: str, purse: str) -> Iterator[Fault]:
-        """Only a program that holds a number above its wealth is run, since running it uncompiled is slow."""
-        if large := next((each for each in _NUMBER.finditer(text) if float(each[0]) > agent.wealth), None):
-            bench = self._bench(agent.language)
+        """Running it uncompiled is slow, so it must be poor, or hold a number above its wealth."""
+        large = next((each for each in _NUMBER.finditer(text) if float(each[0]) > agent.wealth), None)
+        if large or agent.wealth < (DRAINED * agent.stake or min(self._empty.default_wealth, POOR)):
+            bench, offset = self._bench(agent.language), large.start() if large else _indent(text)
             for state in bench.states:
                 if (bid := bench.run(agent.program, state).bid or 0) > agent.wealth:
-                    yield Fault.at(text, large.start(), f"a bid of {bid:g} is cut down to {purse}")
+                    yield Fault.at(text, offset, f"a bid of {bid:g} is cut down to {purse}")
                     return
 
     def _new_bench(self, name: str) -> Bench:
@@ -100,13 +107,30 @@ class _Inspector:
 def _idle_code(language: DerivedLanguage, program: Any, text: str) -> Iterator[Fault]:
     tree = language.tree(program)
     if _has_moves(language.syntax.rules) and not _has_moves(tree.rules()):
-        yield Fault.at(
-            text, len(text) - len(text.lstrip()), "this program has no action, so it can never win"
-        )
-    if any(_odd_arguments(tree)):
+        yield Fault.at(text, _indent(text), "this program has no action, so it can never win")
+    variables = language.syntax.variables
+    written = sum(len(re.findall(rf"(?<!\w)(?:{own})", text, re.IGNORECASE)) for own in variables.values())
+    lost = written and written > sum(node.name in variables for node in tree.walk())
+    if lost or any(_odd_arguments(tree)):
         with suppress(HayekError):  # its own `parse` may take more than its grammar does
-            tree = language.recogniser(text).placed(text)
+            placed = language.recogniser(text).placed(text)
+            yield from _lone_variables(language, placed, tree, text)
+            tree = placed
         yield from (Fault.at(text, node.offset, cause) for node, cause in _odd_arguments(tree))
+
+
+def _lone_variables(language: DerivedLanguage, placed: Node, tree: Node, text: str) -> Iterator[Fault]:
+    """A language may read a variable that stands alone as a wildcard, which hides a slip in its name."""
+    if placed.size != tree.size:
+        return
+    for written, read in zip(placed.walk(), tree.walk(), strict=True):
+        if written.name in language.syntax.variables and read.name != written.name:
+            name = language.lexicon.write(written)
+            yield Fault.at(text, written.offset, f"{name} comes only once here, so it stands for anything")
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _has_moves(rules: list[Rule]) -> bool:

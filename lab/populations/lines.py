@@ -10,6 +10,7 @@ from lark import Token
 from hayek.core.errors import Fault, Faults, HayekError, TextError, quoted, unknown
 from hayek.core.options import LARGEST, convert
 from hayek.core.population import HOLDERS
+from hayek.core.recognising import NO_COMMENT, OTHERS_COMMENTS
 from hayek.core.syntax import Parser, grammar_text
 from hayek.grammars import GRAMMARS
 from hayek.lab.populations.layout import HEADER_WORDS, Entry
@@ -54,6 +55,8 @@ def parse_line(entry: Entry) -> Line:
     if len(entry.line) > MAX_LINE:
         raise HayekError(f"this line is longer than the limit of {MAX_LINE} characters")
     if word.lower() not in (*HEADER_WORDS, "agent"):
+        if word.startswith(OTHERS_COMMENTS):
+            raise HayekError(NO_COMMENT)
         if not word.isalpha():
             raise HayekError("a program needs a line such as `agent sexpr` above it")
         raise HayekError(unknown("keyword", word, (*HEADER_WORDS, "agent")))
@@ -68,6 +71,8 @@ def _misread(line: str, offset: int) -> TextError:
     words = list(re.finditer(r"\S+", line))
     example = f"this line is written like `{EXAMPLES[words[0][0].lower()]}`"
     for word in words:
+        if word.end() > offset and word[0].startswith(OTHERS_COMMENTS):
+            return TextError([Fault.at(line, word.start(), NO_COMMENT)])
         if word.end() > offset:
             return TextError([Fault.at(line, word.start(), f"cannot read {quoted(word[0])}; {example}")])
     return TextError([Fault.at(line, offset, f"ends too soon; {example}")])

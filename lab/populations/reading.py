@@ -156,12 +156,10 @@ class Reading:
         for line in self.header:
             if line.keyword == "progress":
                 progress = read_fields(line, line.tokens, PROGRESS_FIELDS, faults) | progress
-        try:
+        with faults.at(next((line.number for line in self.header if line.keyword == "world"), 1)):
             setup = like.setup if like else settings.setup()
-        except HayekError as error:
-            raise HayekError(f"{self.source}: {error}") from None
-        unstated = frozenset() if like else unstated_rules(self.header)
-        self.empty = Snapshot(settings, setup, Population(**progress), self.source, unstated)
+            unstated = frozenset() if like else unstated_rules(self.header)
+            self.empty = Snapshot(settings, setup, Population(**progress), self.source, unstated)
 
     def _read_agent(self, entry: Entry) -> Written:
         written = Written()

@@ -44,6 +44,9 @@ def run(trained):
         (f"agent post bid=9 wealth=5{CLOSER}", 1, 12, "bid of 9 is cut down to its wealth, 5"),
         (f"progress endowment=8\nagent post bid=9{CLOSER}", 2, 12, "8 unless you give wealth="),
         ("agent sexpr wealth=5\n (act (grab 2))\n (bid (+ 1 1000))", 3, 12, "bid of 1001 is cut down"),
+        ("agent sexpr wealth=0\n (act (done)) (bid (num-correct))", 2, 2, "cut down to its wealth, 0"),
+        ("agent sexpr wealth=20 stake=50\n (act (done)) (bid 1)", 1, 13, "far below its stake, 50"),
+        ("world pddl\nagent relational\n (walk ?a ?to) if (lit ?too)", 3, 24, "?too comes only once"),
         ("agent reflex bid=9 wealth=5\n do done", 1, 14, "cut down"),
         ("agent sexpr\n (act (grab 2)\n  (drop 4)) (bid 1)", 3, 9, "drop takes 1 to 3"),
         ("agent sexpr\n (act (grab 1.5)) (bid 1)", 2, 13, "counts as 1"),
@@ -67,6 +70,8 @@ def test_a_warning_has_a_place_and_does_not_stop_the_file(text, line, column, ca
     [
         "agent sexpr wealth=5\n (act (grab 2)) (bid (/ (num-correct) 1000))",
         "agent sexpr\n (act (if (= (look 0 30) 'a) (drop (+ 3 1)))) (bid 1)",
+        "world pddl\nagent relational\n (walk ?a ?b) if (beside ?b ?c), (lit ?c), (at *)\n (light ?d)",
+        "agent sexpr wealth=20 stake=50 pinned\n (act (done)) (bid 1)",
         "agent sexpr\n (modify (drop 4) (do))",
         f"agent post newborn born=7 stake=1{CLOSER}",
         f"learner gp\nagent post wealth=0{CLOSER}",
@@ -93,6 +98,12 @@ def test_mistakes_and_warnings_come_together():
         ("sexpr", "(act (if (!= 1 2) (done)) (bid 1)", (1, 11), "no '!='; negate '=' with 'not'"),
         ("sexpr", "(act (if (<= 1 2) (done))) (bid 1)", (1, 11), "negate '>' with 'not'"),
         ("sexpr", "(act (done)) (bid (top 1))", (1, 20), "choose from R, for, h, if, num-correct"),
+        ("sexpr", "(act (done))", (1, 13), "expected '(bid'"),
+        ("sexpr", "(act (done)) ; closes\n(bid 1)", (1, 14), "a comment begins with #"),
+        ("sexpr", "(act (grap)) (bid 1)", (1, 7), "did you mean 'grab'"),
+        ("relational", "(grab ?stack)", (1, 2), "grab takes 2 arguments, not 1"),
+        ("relational", "(done) if (holding ?a ?b)", (1, 23), "holding takes 1 argument"),
+        ("relational", "(grab ?a ?b if (holding ?b)", (1, 1), "never closed"),
         ("post", "(x0) (x0 (*) (*) -> done", (1, 6), "never closed"),
         ("production", "if look 0 1 <> a -> done", (1, 13), "did you mean '!='"),
         ("production", "if look 0 1 == a -> done", (1, 13), "did you mean '='"),
@@ -103,6 +114,17 @@ def test_a_message_points_at_the_cause(language, text, place, cause):
     ((*where, message),) = faults(language, text)
     assert tuple(where) == place
     assert cause in message
+
+
+def test_a_constant_in_a_words_place_is_no_slip_for_a_keyword():
+    assert faults("sexpr", "(act (F)) (bid 1)", world="rubik") == [
+        (1, 7, "'F' cannot stand here; it is an argument of 'turn'")
+    ]
+
+
+@pytest.mark.parametrize("text", ["; mine", "world blocks // mine", f"agent post ; mine{CLOSER}"])
+def test_another_languages_comment_is_named(text):
+    assert [fault[3] for fault in found(text)] == ["a comment begins with #"]
 
 
 def test_equality_is_never_offered_for_inequality():

@@ -14,9 +14,11 @@ import hayek
 from hayek.lab.editor.completing import complete
 from hayek.lab.editor.describing import hover
 from hayek.lab.editor.document import Document
-from hayek.lab.editor.highlighting import Role, spans
+from hayek.lab.editor.glossary import Role
+from hayek.lab.editor.highlighting import spans
 
 AT = CURSOR
+TAXI = "dropoff east north pickup south west"
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +42,19 @@ def test_mistakes_and_warnings_follow_the_typing(editor):
     assert [own[:3] for own in editor.change(moved).diagnostics()] == [(2, "(", "Error"), (5, "4", "Warning")]
     assert editor.change(f"world rubik\n{good}").diagnostics()[0][:3] == (3, "grab", "Error")
     assert editor.change(good).diagnostics() == []
+
+
+def test_a_bid_is_tried_in_a_planning_world_without_compiling(editor):
+    ((line, word, severity, message),) = editor.open(
+        "world pddl\nagent relational\n (walk ?a ?b)\n bid 500 flat"
+    ).diagnostics()
+    assert (line, word, severity) == (4, "500", "Warning")
+    assert "cut down" in message
+
+
+def test_a_world_that_cannot_be_made_is_marked_on_its_own_line(editor):
+    ((line, *_, message),) = editor.open("# mine\n\nworld gymnasium id=Taxxi-v4").diagnostics()
+    assert (line, message) == (3, "unknown Gymnasium id 'Taxxi-v4'; did you mean 'Taxi-v4'?")
 
 
 def test_closing_a_file_clears_its_diagnostics(editor):
@@ -72,6 +87,10 @@ def test_places_hold_with_windows_line_ends_a_byte_order_mark_and_wide_character
         (f"agent reflex\n {AT}", "do when"),
         (f"agent reflex\n do grab {AT}", "1 2 3"),
         (f"agent reflex\n do grab 1, {AT}", "done drop grab look num-correct"),
+        (f"world pddl\nagent relational\n ({AT}", "light walk"),
+        (f"world pddl\nagent relational\n (walk ?from {AT}", "?to"),
+        (f"world pddl\nagent relational\n (walk ?a ?b) if not ({AT}", "= at beside lit object"),
+        (f"world gymnasium id=Taxi-v4\nagent post\n (*)(*)(*)(*) -> take {AT}", TAXI),
         (f"agent sexpr # ({AT}", ""),
         (f"ag{AT}", "agent format language learner progress world"),
         (f"learner economy ties=oldest revisits={AT}", "false true"),
@@ -108,6 +127,11 @@ agent 2 post bid=5 born=9 parent=1
         (f"agent sexpr\n (act) (bid ({AT}for true))", ["number: (for bool)"]),
         (f"agent reflex\n do {AT}done", ["It ends the instance"]),
         (f"agent reflex\n {AT}when", ['"when"i test']),
+        (f"world pddl\nagent relational\n ({AT}walk", ["(walk ?from - object", "needs (at ?from), (beside"]),
+        (f"world pddl\nagent relational\n (light ?a) if ({AT}beside", ["A fact that never changes"]),
+        (f"agent relational\n ({AT}grab", ["(grab ?stack - stack ?colour - colour)"]),
+        (f"agent relational\n (done) if (at {AT}stack1", ["An object of the type stack"]),
+        (f"world rubik\nagent sexpr\n (act (turn {AT}'R) (turn R", ["R', "]),
         (f"world blocks {AT}colours=4", ["How many colours"]),
         (f"agent post {AT}wealth=1", ["No bid can be higher"]),
         (
@@ -172,11 +196,8 @@ def test_a_file_with_a_mistake_is_not_formatted(editor):
 
 
 def sample(world, language):
-    """A file of random agents, or None if the pair does not go together."""
-    try:
-        snapshot = empty(language, world=world, compiled=False)
-    except hayek.HayekError:
-        return None
+    """A file of random agents."""
+    snapshot = empty(language, world=world, compiled=False)
     own, rng = snapshot.setup.languages[0], Random(0)
     bid = 1.0 if own.fixed_bids else None
     return hayek.show(
@@ -184,14 +205,14 @@ def sample(world, language):
     )
 
 
-PAIRS = [(world, "sexpr") for world in WORLDS] + [("blocks", own) for own in LANGUAGES if own != "sexpr"]
+PAIRS = [(world, "relational" if world == "pddl" else "sexpr") for world in WORLDS]
+PAIRS += [("blocks", own) for own in LANGUAGES if own != "sexpr"]
+PAIRS += [(world, own) for world in ("ant", "gymnasium", "hanoi") for own in ("post", "production")]
 
 
 @pytest.mark.parametrize(("world", "language"), PAIRS)
 def test_every_word_of_a_random_program_is_coloured_described_and_offered(world, language):
-    if (text := sample(world, language)) is None:
-        pytest.skip("they do not go together, or the world needs settings")
-    document, words = Document(text), 0
+    document, words = Document(sample(world, language)), 0
     assert [fault for fault in document.faults() if not fault.warning] == []
     for line in (number for number, own in enumerate(document.lines) if own.startswith(" ")):
         rest = document.lines[line]
