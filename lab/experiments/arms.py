@@ -62,7 +62,8 @@ def settings_of(spec: Spec, place: WorldSpec, arm: Arm, own_rules: bool) -> Sett
     languages: list[Any] = [given.language] if isinstance(given.language, str) else given.language
     learner = given.learner or (origin.settings.learner if origin else DEFAULT_LEARNER)
     languages = [*origin.settings.languages, *languages] if origin else languages
-    settings = Settings.of(str(place.world), languages, learner, own_rules=own_rules)
+    favours = spec.rules == "own"
+    settings = Settings.of(str(place.world), languages, learner, own_rules=own_rules, favours=favours)
     settings = settings.changing(TRAINING, {"race": ""}, "off in experiments")  # an arm is what its file says
     settings = _playing_as(origin, settings) if origin else settings
     settings = settings.with_preset(given.preset) if given.preset else settings

@@ -6,13 +6,12 @@ from typing import Any
 
 import attrs
 
-from hayek.lab import presets
 from hayek.lab.experiments.conditions import listed
 from hayek.lab.experiments.controls import Control
 from hayek.lab.experiments.job import SCORE, Job
 from hayek.lab.experiments.spec import Spec
 from hayek.lab.experiments.tuning.search import Allowance, Record, Search
-from hayek.lab.experiments.tuning.space import applied
+from hayek.lab.experiments.tuning.space import applied, favours
 from hayek.lab.settings import SUITS, Settings
 from hayek.lab.training.budget import Budget
 
@@ -146,12 +145,12 @@ class Design:
 
 
 def _paired(settings: Settings) -> list[str]:
-    givers = settings.world, settings.learner
-    named = {key for plugin in givers for key in (*plugin.suits, *presets.pairs().get(plugin.name, ()))}
+    named = favours(settings).items()
     return [
         key
-        for section, name, _ in settings.values()
-        if (key := f"{section[-1]}.{name}") in named and settings.origin(section, name).startswith(SUITS)
+        for section, name, value in settings.values()
+        if (key := f"{section[-1]}.{name}", value) in named
+        and settings.origin(section, name).startswith(SUITS)
     ]
 
 

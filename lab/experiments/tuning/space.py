@@ -9,6 +9,7 @@ import attrs
 from hayek.core.errors import HayekError
 from hayek.core.language import Language
 from hayek.core.options import Range
+from hayek.lab import presets
 from hayek.lab.experiments.conditions import full_name
 from hayek.lab.settings import DEFAULT, SUITS, TRAINING, Section, Settings
 from hayek.lab.training.options import Training
@@ -85,10 +86,30 @@ def _offers(shared: Settings, rivals: Iterable[type[Language[Any]]]) -> Iterator
     rivals = sorted(rivals, key=lambda own: (own not in built_in, own.name))
     for language in dict.fromkeys([*rivals, *sorted(built_in, key=lambda own: own.name)]):
         with suppress(HayekError):  # this learner may have a setting of the same name and another meaning
-            yield f"{SUITS} {language.name}", _suited(shared, language.suits)
+            suited = _suited(shared, {**language.suits, **_named_for(language.name, shared)})
+            if language in rivals or not _strays(suited, shared):
+                yield f"{SUITS} {language.name}", suited
     recipes = Recipes.of(shared.changing(TRAINING, {"race": Training().race}))
     for name in [name for name in recipes.values if name != PLAIN]:
         yield f"the recipe {name}", recipes.applied(name, shared)
+
+
+def favours(settings: Settings) -> dict[str, object]:
+    """All that suits the world and the learner, with what they name for one plugin, such as `post.tax`."""
+    givers = settings.world, settings.learner
+    return {k: v for own in givers for k, v in {**own.suits, **presets.pairs().get(own.name, {})}.items()}
+
+
+def _named_for(language: str, settings: Settings) -> dict[str, object]:
+    prefix, named = f"{language}.", favours(settings)
+    return {key.removeprefix(prefix): named[key] for key in named if key.startswith(prefix)}
+
+
+def _strays(offer: Settings, shared: Settings) -> bool:
+    """Whether it makes a choice that the ranges leave out, such as stakes that mint money."""
+    values, usual = values_of(offer), values_of(shared)
+    choices = {key: span for key, span in ranges_of(shared).items() if isinstance(span[0], str)}
+    return any(values[key] not in (usual[key], *span) for key, span in choices.items())
 
 
 def _suited(shared: Settings, suits: Mapping[str, object]) -> Settings:
