@@ -22,7 +22,7 @@ lazy from hayek.lab.experiments.writing.tables import meaning
 @click.option("--only", multiple=True, metavar="NAME", help="Tune just this setting; may be repeated.")
 @click.option("--trials", type=int, help="Sets of values to try. [default: 20]")
 @click.option("--seeds", type=int, help="Runs of each trial. [default: 2]")
-@click.option("--final-seeds", type=int, help="Further runs of the best three trials. [default: 3]")
+@click.option("--final-seeds", type=int, help="Further runs of the three finalists. [default: 3]")
 @click.option("--check-seeds", type=int, help="Fresh runs with the result, and without. [default: 5]")
 @click.option("--cpu-seconds", type=float, help="CPU time for each run. [default: 5]")
 @click.option("--instances", type=int, help="Instances for each run; repeats exactly.")

@@ -175,20 +175,34 @@ def test_tuning_cut_short_goes_on_to_the_same_end_and_is_then_kept(performed):
     assert list(plan.reasons()) == ["Tuning free, short again: the number of trials changed."]
 
 
-def test_the_luckiest_trial_loses_to_one_that_does_well_again():
-    def score(job):
-        lucky = job.settings.training.seed == 1_000_001 and aim_of(job).angle == 0.1
-        return 0.9 if lucky else 0.1 if aim_of(job).angle == 0.1 else 0.6
-
-    hayek.register(Target)
-    hayek.register(Archer)
-    cell, _ = hayek.plan(experiment(ARCHERS)).design.cells
+def searched(cell, score):
+    """The record of a search whose runs score as `score` says."""
     search, outcomes = rounds._search(cell, cell.search), None
     with pytest.raises(StopIteration) as end:
         while True:
             jobs = search.send(outcomes)
             outcomes = {job.key: Outcome(measures={"1": {"score": score(job)}}, curve=[0]) for job in jobs}
-    assert end.value.value.best.score == pytest.approx(0.6)
+    return end.value.value
+
+
+@pytest.mark.parametrize("untuned_is_lucky", [True, False])
+def test_the_luckiest_trials_lose_to_one_that_does_well_again(performed, untuned_is_lucky):
+    def score(job):
+        untuned = values_of(job.settings) | {"training.seed": 1} == values_of(cell.settings)
+        lucky = untuned == untuned_is_lucky
+        return 0.6 if not lucky else 0.9 if job.settings.training.seed == 1_000_001 else 0.1
+
+    cell, _ = hayek.plan(experiment(ARCHERS)).design.cells
+    assert searched(cell, score).best.score == pytest.approx(0.6)
+
+
+def test_proposals_change_from_a_few_settings_to_all_and_do_not_crowd_the_ends_of_their_ranges():
+    (cell,) = tuned_cells(["post"])
+    ranges, trials = cell.search.ranges, searched(cell, lambda job: 0.5).trials
+    changes = [trial.values for trial in trials if not trial.start]  # at equal scores, to the untuned arm
+    assert min(map(len, changes)) < len(ranges) / 4 < max(map(len, changes)) == len(ranges)
+    shares = [own[key] / 0.6 for own in changes if (key := "learner.economy.replay") in own]
+    assert sum(0.1 < share < 0.9 for share in shares) > len(shares) / 2
 
 
 def test_a_trial_that_fails_is_reported_and_never_chosen(performed):
@@ -265,6 +279,27 @@ def test_what_a_world_turns_off_stays_off_and_help_for_one_pair_is_stated():
     assert "language.sexpr.invert" in sexpr.search.ranges
     assert "language.sexpr.splice" not in sexpr.search.ranges
     assert "chosen for them there: post.invert" in " ".join(hayek.plan("experiment.toml").design.cautions())
+
+
+def test_under_shared_rules_no_language_begins_with_help_that_names_it():
+    for cell in tuned_cells(["sexpr", "post"], "rushhour", "shared"):
+        assert not any(" with " in origin for origin in cell.settings.origins.values())
+        assert cell.settings.sections["learner", "economy"].merge_after == 10  # which is for all
+    assert "chosen for them" not in " ".join(hayek.plan("experiment.toml").design.cautions())
+
+
+def test_the_rules_that_a_world_names_for_one_language_are_offered_to_all_but_minted_money_is_not():
+    class Partial(Target):
+        name, suits = "partial", {"pampered.rebid": 0.25}
+
+    for plugin in Partial, Plain, Pampered:
+        hayek.register(plugin)
+    text = 'tuning.trials = 30\nseeds = 2\nrules = "shared"\nbudget.instances = 1\nworlds = ["partial"]\n'
+    arms = '[[arms]]\nname = ""\ngrid.language = ["plain", "pampered"]'
+    for cell in hayek.plan(experiment(text + arms)).design.cells:
+        starts, rebid = cell.search.starts, f"learner.economy.{cell.languages[0].name}.rebid"
+        assert values_of(cell.settings)[rebid] != starts["what suits pampered"][rebid] == 0.25
+        assert not any("minted" in values.values() for values in starts.values())
 
 
 def test_a_worlds_range_may_not_change_the_instances():

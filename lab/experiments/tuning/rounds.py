@@ -13,7 +13,6 @@ from hayek.lab.experiments.design import Cell
 from hayek.lab.experiments.job import Job, Outcome, Runner
 from hayek.lab.experiments.store import Store
 from hayek.lab.experiments.tuning.search import Record, Search, Trial
-from hayek.lab.experiments.tuning.space import applied, values_of
 lazy from hayek.lab.experiments.tuning.sampler import Sampler
 
 AT_ONCE = 4  # trials
@@ -71,20 +70,23 @@ def _search(cell: Cell, search: Search) -> Rounds[Record]:
     allowance = search.allowance
     trials = [Trial(name, values) for name, values in search.starts.items()]
     yield from _play(search, trials, allowance.seeds)
-    footing, sampler = _best(trials).values, Sampler(search.ranges, allowance.seeds[0])
+    best_start, sampler = _best(trials), Sampler(search.ranges, allowance.seeds[0])
     for trial in trials:
         if not trial.error:
-            sampler.learn(values_of(applied(search.job.settings, trial.values)), trial.merit)
+            sampler.learn(trial.values, trial.merit)
 
     while left := allowance.trials - len(trials):
         proposals = (sampler.ask() for _ in range(min(AT_ONCE, left)))
-        batch = {number: Trial("", footing | values) for number, values in proposals}
+        footing = _best(trials).values
+        batch = {number: Trial("", footing | changes) for number, changes in proposals}
         yield from _play(search, list(batch.values()), allowance.seeds)
         for number, trial in batch.items():
             sampler.tell(number, trial.merit)
         trials += batch.values()
 
-    ranked = sorted(trials, key=lambda trial: -trial.merit)
+    # The best starting point is always a finalist, so that one lucky run cannot displace it.
+    first = best_start if allowance.finalists > 1 else None
+    ranked = sorted(trials, key=lambda trial: (trial is not first, -trial.merit))
     distinct = [
         trial for at, trial in enumerate(ranked) if all(trial.values != t.values for t in ranked[:at])
     ]

@@ -26,7 +26,7 @@ class Allowance:
     budget: Budget
     trials: int
     seeds: tuple[int, ...]
-    #: On these the best trials are run again, since the best of many noisy scores is partly luck.
+    #: On these the finalists are run again, since the best of many noisy scores is partly luck.
     final_seeds: tuple[int, ...]
     count: int
     only: tuple[str, ...] = ()
@@ -41,7 +41,7 @@ class Allowance:
 
     def __str__(self) -> str:
         finals = (
-            f", then the best {self.finalists} on {seeds_named(self.final_seeds)}" if self.finalists else ""
+            f", then {self.finalists} finalists on {seeds_named(self.final_seeds)}" if self.finalists else ""
         )
         trials = f"{self.trials} trial{'s' * (self.trials > 1)}"
         return f"{trials} on {seeds_named(self.seeds)}{finals}: {self.runs} runs of {self.budget}"

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 import attrs
+lazy from gymnasium import Env
 
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, unused, write_text
@@ -20,6 +21,7 @@ from hayek.lab.experiments.tuning.search import Trial
 from hayek.lab.populations.loading import load
 from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, Named, Settings
 from hayek.lab.training.budget import Budget
+from hayek.plugins.registry import as_world
 lazy from hayek.lab.experiments.analysis import Comparison
 
 USUAL = TuningSpec()
@@ -49,7 +51,7 @@ class Tuning(os.PathLike[str]):
 
 
 def tune(
-    world: Named | None = None,
+    world: Named | Env[Any, Any] | None = None,
     language: Named | Iterable[Named] = (),
     *,
     learner: Named | None = None,
@@ -77,13 +79,11 @@ def tune(
     budget = Budget.given(cpu_seconds=cpu_seconds, instances=instances) or DEFAULT_BUDGET
     if check_seeds < 1:
         raise HayekError(f"check_seeds must be 1 or more, not {check_seeds}")
-    runner, settings = runner_for(jobs, scheduler, wait), dict(settings or {})
-    chosen = _chosen(
-        world, [language] if isinstance(language, str | type) else list(language), learner, start
-    )
-    (chosen.with_preset(preset) if preset else chosen).revised(
-        settings
-    )  # a mistake is named as `train` would
+    runner, (place, given) = runner_for(jobs, scheduler, wait), as_world(world)
+    languages = [language] if isinstance(language, str | type) else list(language)
+    chosen, settings = _chosen(place, languages, learner, start), given | dict(settings or {})
+    # A mistake is named as `train` would.
+    (chosen.with_preset(preset) if preset else chosen).revised(settings)
     spoken = [name for kind, name in chosen.plugins if kind == "language"]
     path = unused(out or f"{'-'.join([chosen.world.name, *(spoken or [chosen.learner.name])])}.toml")
 

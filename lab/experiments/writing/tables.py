@@ -164,8 +164,9 @@ def _overall(found: Comparison) -> list[Table]:
     scores = found.overall
     means = [[arm, _shown(statistics.iqm(own))] for arm, own in scores.items()]
     chances = [[a, b, _shown(statistics.improvement(scores[a], scores[b]))] for a, b in found.overall_pairs()]
+    note = "The worlds' scores are pooled as they are, though chance is worth more in some than in others."
     return [
-        Table("Over all worlds", ["arm", "IQM [95%]"], means, 1, "overall"),
+        Table("Over all worlds", ["arm", "IQM [95%]"], means, 1, "overall", note),
         Table("Improvement over all worlds", ["A", "B", "P(A beats B) [95%]"], chances, 2, "improvement"),
     ]
 
