@@ -24,9 +24,7 @@ WIDEST_PLAN = 60
 @options.sizes
 @loading.count
 @options.seed
-@click.option(
-    "--effort", default=1.0, show_default=True, help="Multiplies the time that it takes; may be inf."
-)
+@loading.effort
 @click.option("--all", "everything", is_flag=True, help="Print every agent, rule, macro and forebear.")
 @loading.without
 @options.as_json

@@ -14,6 +14,9 @@ lazy from hayek.lab.study import showing
 without = click.option(
     "--without", type=int, multiple=True, metavar="ID", help="Leave this agent out; may be repeated."
 )
+effort = click.option(
+    "--effort", default=1.0, show_default=True, help="Multiplies the time that it takes; may be inf."
+)
 count = click.option(
     "--count", type=int, help="Instances of each size. [default: 100, or as many as fit in a few seconds]"
 )

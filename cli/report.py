@@ -14,6 +14,7 @@ lazy from hayek.lab.activity import busy
 @options.sizes
 @loading.count
 @options.seed
+@loading.effort
 @loading.without
 def command(run: str, without: Sequence[int], **arguments: Any) -> None:
     """Write one HTML page: plots, roles, programs, replays."""

@@ -27,23 +27,32 @@ from hayek.lab.report.replays import replays
 from hayek.lab.runs.checkpoint import Checkpoint, read_checkpoint
 from hayek.lab.runs.folder import STATE
 from hayek.lab.runs.history import history
-from hayek.lab.study.explaining import REPLAYS, Study
+from hayek.lab.study.explaining import Study, checked_effort
 from hayek.lab.study.failing import Endings
 from hayek.lab.study.markets import origin
 from hayek.lab.study.observing import Observation
 
 SIGNATURE = b'<meta name="generator" content="hayek">'
-WATCHING, REPLAYING, COMPARING = 1.5, 1.0, 0.5  # seconds allowed
+WATCHING, COMPARING = 1.2, 0.4  # seconds allowed
+STUDYING = 0.6  # of what `explain` allows
 
 
 def report(
-    run: Source, out: Pathlike | None = None, *, size: Sizes = None, count: int | None = None, seed: int = 0
+    run: Source,
+    out: Pathlike | None = None,
+    *,
+    size: Sizes = None,
+    count: int | None = None,
+    seed: int = 0,
+    effort: float = 1,
 ) -> Path:
     """Writes the page and returns its path. It replaces an earlier report, and no other file.
 
     With no `count` it plays 100 instances of each size, or as many as fit in a few seconds.
+    `effort` multiplies all such times.
     """
-    snapshot, seed = load(run), whole("seed", seed)
+    seed, effort, snapshot = whole("seed", seed), checked_effort(effort), load(run)
+    watching, comparing = WATCHING * effort, COMPARING * effort
     source, world = Path(snapshot.source), snapshot.setup.world
     folder = source.parent if source.name == BEST and source.with_name(STATE).exists() else None
     path = Path(out) if out else folder / "report.html" if folder else Path(f"{snapshot.source}.html")
@@ -54,21 +63,21 @@ def report(
     size = None if sizes == tuple(world.sizes) else sizes
     if isinstance(snapshot.policy, FrozenMarket):
         # An agent is called idle only if it wins at no size, whichever the table shows.
-        every, seconds = sorted({*world.sizes, *sizes}), inf if count and not size else WATCHING
+        every, seconds = sorted({*world.sizes, *sizes}), inf if count and not size else watching
         seen = Observation(snapshot, every, every[:1], most, seed, seconds)
     endings = Endings(snapshot)
     if seen and not size:
         results = tuple(each for each in seen.results if each.trained_on == world.trained_on)
         own = Evaluation(snapshot.source, seed, results, world.trained_on, note_on(world), seen.shortfall)
     else:
-        own = measured(snapshot, size, count, seed, seconds=WATCHING, watch=endings.watch)
+        own = measured(snapshot, size, count, seed, seconds=watching, watch=endings.watch)
     novices = snapshot.untrained()
-    tables = {origin(world): (own, measured(novices, size, count, seed, seconds=COMPARING))}
+    tables = {origin(world): (own, measured(novices, size, count, seed, seconds=comparing))}
     if world.has_stock and not own.trained_on:
-        known = [measured(each, size, count, seed, True, COMPARING / 2) for each in (snapshot, novices)]
+        known = [measured(each, size, count, seed, True, comparing / 2) for each in (snapshot, novices)]
         tables["trained-on"] = known[0], known[1]
 
-    study = Study(seen, REPLAYING, REPLAYS) if seen else None
+    study = Study(seen, STUDYING * effort) if seen else None
     found = study.explanation() if study else None
     shown = replays(seen, [*seen.endings.lost, *endings.lost]) if seen else []
     with busy("drawing the page"):

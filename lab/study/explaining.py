@@ -26,11 +26,12 @@ from hayek.lab.study.firing import RuleCensus, RuleReader
 from hayek.lab.study.gauges import numeric_senses
 from hayek.lab.study.importance import Loss, losses
 from hayek.lab.study.observing import Observation
-from hayek.lab.study.plans import macros_of, stages_of, trimmed
+from hayek.lab.study.plans import macros_of, stages_of
 from hayek.lab.study.showing import find_agent
 from hayek.lab.study.sorting import Kind, Sorter
+from hayek.lab.study.trimming import trimmed
 
-WATCHING, REPLAYING = 2.0, 2.0  # seconds allowed
+WATCHING, REPLAYING, TRIMMING = 1.8, 1.6, 0.8  # seconds allowed
 REPLAYS = 30  # times the cost of watching, at most: a few instances do not need seconds
 ASKED_SIZES = 3  # programs are asked for their bids at the smallest few, where that is quick
 OWN_STATES, OTHER_STATES = 40, 60  # in which a step must do nothing, to be left out
@@ -52,9 +53,7 @@ def explain(
     With no `count` it plays 100 instances of each size, or as many as fit in a few seconds. It takes as long
     again to find what is lost without each agent. `effort` multiplies both times, and may be infinite.
     """
-    if not effort > 0:
-        raise HayekError(f"effort must be above 0, not {effort}")
-    snapshot = load(run)
+    effort, snapshot = checked_effort(effort), load(run)
     chosen = None if agent is None else find_agent(snapshot, agent)
     sizes = sorted(set(checked_sizes(snapshot.setup.world, size)))
     with busy("explaining"):
@@ -62,14 +61,17 @@ def explain(
         seen = Observation(
             snapshot, sizes, needed_sizes(size, sizes), checked_count(count), whole("seed", seed), seconds
         )
-        return Study(seen, REPLAYING * effort, REPLAYS * effort, chosen).explanation()
+        return Study(seen, effort, chosen).explanation()
+
+
+def checked_effort(effort: float) -> float:
+    if not effort > 0:
+        raise HayekError(f"effort must be above 0, not {effort}")
+    return effort
 
 
 class Study:
-    def __init__(
-        self, seen: Observation, seconds: float, replays: float, chosen: Agent | None = None
-    ) -> None:
-        """Replaying may take that many `seconds`, and `replays` times what watching did."""
+    def __init__(self, seen: Observation, effort: float, chosen: Agent | None = None) -> None:
         self._snapshot, self._seen, self._chosen = seen.snapshot, seen, chosen
         self._setup, self._world = seen.snapshot.setup, seen.snapshot.setup.world
         self._agents = {agent.id: agent for agent in seen.snapshot.agents}
@@ -83,7 +85,7 @@ class Study:
         small = max(each.instance[SIZE] for size in seen.sizes[:ASKED_SIZES] for each in seen.played[size])
         states = [sale.before for sale in self._sales if sale.before[SIZE] <= small]
         self._bids = BidReader(self._setup, numeric_senses(self._world), states)
-        self._reader, self._plain = RuleReader(self._setup), dict[int, str]()
+        self._reader = RuleReader(self._setup)
 
         self._members: defaultdict[Kind, list[int]] = defaultdict(list)
         for number, own in self._won.items():
@@ -91,8 +93,12 @@ class Study:
             self._members[kinds.most_common(1)[0][0]].append(number)
         self._roles = {number: name for (name, _), ids in self._members.items() for number in ids}
         groups = [[chosen.id]] if chosen else [*self._members.values(), *([number] for number in self._won)]
-        allowance = Allowance(min(Allowance.of(self._snapshot, seconds).seconds, replays * seen.cost))
+        allowance = Allowance(
+            effort * min(Allowance.of(self._snapshot, REPLAYING).seconds, REPLAYS * seen.cost)
+        )
         self._losses = losses(self._snapshot, seen.played, dict.fromkeys(map(frozenset, groups)), allowance)
+        shown = [*(ids[0] for ids in self._members.values()), *self._ranked()[:TRIMMED]]
+        self._plain = self._plain_texts(list(self._won.keys() & {chosen.id}) if chosen else shown, effort)
 
     def explanation(self) -> Explanation:
         seen, progress = self._seen, self._seen.endings.progress
@@ -138,15 +144,17 @@ class Study:
             shares = conduct.wins / len(self._sales), max(0, conduct.profit) / profit
             own_bid = self._bid(ids[:1]) if len(ids) > 1 else conduct.bid
             roles.append(
-                Role(*kind, ids, *shares, conduct, self._plain_text(ids[0]), own_bid, self._loss(*ids))
+                Role(*kind, ids, *shares, conduct, self._plain.get(ids[0], ""), own_bid, self._loss(*ids))
             )
         return roles
 
-    def _ranking(self) -> list[Importance]:
+    def _ranked(self) -> list[int]:
         """Of equal losses, the more frequent winner's comes first."""
-        order = sorted(
+        return sorted(
             self._won, key=lambda number: -round(loss.mean, 9) if (loss := self._loss(number)) else 0
         )
+
+    def _ranking(self) -> list[Importance]:
         return [
             Importance(
                 number,
@@ -154,9 +162,9 @@ class Study:
                 self._seen.wins[number],
                 self._loss(number),
                 macros_of(self._world, self._won[number], 1)[0],
-                self._plain_text(number) if place < TRIMMED and not self._chosen else "",
+                self._plain[number] if place < TRIMMED and not self._chosen else "",
             )
-            for place, number in enumerate(order)
+            for place, number in enumerate(self._ranked())
         ]
 
     def _profile(self, agent: Agent) -> Profile:
@@ -177,7 +185,7 @@ class Study:
         return Profile(
             id=agent.id,
             text=write_agent(self._snapshot, agent),
-            plain=self._plain_text(agent.id) if wins else "",
+            plain=self._plain.get(agent.id, ""),
             role=self._roles.get(agent.id),
             loss=self._loss(agent.id) if wins else None,
             lineage=[
@@ -213,20 +221,29 @@ class Study:
     def _bid(self, ids: list[int]) -> str:
         return self._bids.rule([(self._agents[number], sale) for number in ids for sale in self._won[number]])
 
-    def _plain_text(self, number: int) -> str:
-        """Without its accounts."""
-        if number not in self._plain:
-            agent, snapshot = self._agents[number], self._snapshot
-            sales = _some(self._won[number], OWN_STATES) + _some(self._sales, OTHER_STATES)
-            bare = Agent(
-                number, agent.language, agent.program, snapshot.default_wealth, agent.bid, notes=agent.notes
-            )
-            with busy("finding the steps that never happen"):
+    def _plain_texts(self, ids: list[int], effort: float) -> dict[int, str]:
+        """Without their accounts. The short go first, and leave their time to the long."""
+        snapshot, texts, allowance = self._snapshot, dict[int, str](), Allowance(TRIMMING * effort)
+        agents = sorted(
+            map(self._agents.__getitem__, set(ids)), key=lambda each: len(write_agent(snapshot, each))
+        )
+        with busy("finding the steps that never happen"):
+            for done, agent in enumerate(agents):
+                sales = _some(self._won[agent.id], OWN_STATES) + _some(self._sales, OTHER_STATES)
                 language, states = self._setup.language(agent.language), [sale.before for sale in sales]
-                self._plain[number] = write_agent(
-                    snapshot, trimmed(self._reader.audition, language, bare, states)
+                bare = Agent(
+                    agent.id,
+                    agent.language,
+                    agent.program,
+                    snapshot.default_wealth,
+                    agent.bid,
+                    notes=agent.notes,
                 )
-        return self._plain[number]
+                plain = trimmed(
+                    self._reader.audition, language, bare, states, allowance.part(len(agents) - done)
+                )
+                texts[agent.id] = write_agent(snapshot, plain)
+        return texts
 
 
 def _some(sales: list[Sale], count: int) -> list[Sale]:

@@ -100,7 +100,8 @@ def _failures(found: Explanation) -> Iterator[str]:
     usual = next(group for group in found.failures if group.ending == ending)
     blame = f", {usual.count} of them after a win by agent {usual.last_winner}"
     blamed = usual.last_winner is not None and 2 * usual.count > count
-    yield f"In {count} of its {_counted(total, 'failure')} {ending}{blame * blamed}."
+    mixed = ", held out or trained on," * (len({each["trained_on"] for each in found.results}) > 1)
+    yield f"In {count} of its {_counted(total, 'failure')}{mixed} {ending}{blame * blamed}."
     if found.stages:
         worst = max(found.stages, key=lambda stage: stage.stuck)
         yield f"It stops most often, {worst.stuck} times, at stage {worst.number}: {worst.name}."

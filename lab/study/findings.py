@@ -47,6 +47,7 @@ class Role:
     #: Of all its members' followed wins.
     conduct: Conduct
     #: The most frequent winner, without the steps that never happen, and how its own bid goes.
+    #: The first is empty if another agent was asked about.
     typical: str
     typical_bid: str
     #: Without all of its members. None if only one agent was asked about.

@@ -1,22 +1,15 @@
-"""What a program really does: its text without the steps that never happen, and the moves that it makes."""
+"""The sequences of moves that agents really make, and at which stages."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from statistics import fmean
-from typing import Any
 
 from attrs import frozen
 
-from hayek.core.language import Language
 from hayek.core.market.frozen import Sale
-from hayek.core.market.what_if import Audition
-from hayek.core.population import Agent
 from hayek.core.state import State
 from hayek.core.world import World
-from hayek.lab.study.editing import rewritten
 
-RUNS = 4000  # to trim one program
 MOST_MOVES = 40
 
 
@@ -94,34 +87,3 @@ def spelled(moves: Sequence[str]) -> str:
     gap = ", " if any(" " in move for move in moves) else " "
     more = len(moves) - MOST_MOVES
     return gap.join(moves[:MOST_MOVES]) + f" and {more} more" * (more > 0) or "no move that shows"
-
-
-def trimmed(audition: Audition, language: Language[Any], agent: Agent, states: Sequence[State]) -> Agent:
-    """Simplified, and with no part that makes no difference in these states."""
-    cases = [(state, audition.plan(agent, agent.program, state)[:2]) for state in states]
-    limit = audition.runs + RUNS
-
-    def same(lesser: Agent) -> bool:
-        for place, (state, conduct) in enumerate(cases):
-            if audition.plan(agent, lesser.program, state)[:2] != conduct:
-                cases.insert(0, cases.pop(place))  # it is likely to refute the next one too
-                return False
-        return True
-
-    plain = rewritten(agent, language.simplify(agent.program))
-    return [plain, *shrink(language, plain, same, lambda: audition.runs > limit)][-1]
-
-
-def shrink(
-    language: Language[Any], agent: Agent, good: Callable[[Agent], bool], stop: Callable[[], bool]
-) -> Iterator[Agent]:
-    """Ever shorter programs that are `good`."""
-    tried, words = 0, len(language.format(agent.program).split())
-    parts = language.parts(agent.program)
-    while not stop() and (part := next(parts, None)) is not None:
-        lesser = rewritten(agent, language.simplify(part))
-        if (fewer := len(language.format(lesser.program).split())) < words and good(lesser):
-            agent, words, parts = lesser, fewer, islice(language.parts(lesser.program), tried, None)
-            yield agent
-        else:
-            tried += 1

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from random import Random
 
 from hayek.core.population import Agent
 from hayek.core.state import State
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.editing import rewritten
-from hayek.lab.study.plans import shrink
 from hayek.lab.study.trials import Trials
 from hayek.lab.study.widening import Guard, alone
 
@@ -110,7 +109,16 @@ class Search:
     def _shrink(
         self, agent: Agent, good: Callable[[Agent], bool], stop: Callable[[], bool]
     ) -> Iterator[Agent]:
-        return shrink(self.snapshot.setup.language(agent.language), agent, good, stop)
+        language = self.snapshot.setup.language(agent.language)
+        tried, words = 0, len(language.format(agent.program).split())
+        parts = language.parts(agent.program)
+        while not stop() and (part := next(parts, None)) is not None:
+            lesser = rewritten(agent, language.simplify(part))
+            if (fewer := len(language.format(lesser.program).split())) < words and good(lesser):
+                agent, words, parts = lesser, fewer, islice(language.parts(lesser.program), tried, None)
+                yield agent
+            else:
+                tried += 1
 
     def _conduct(self, agent: Agent, states: list[State]) -> Iterator[Conduct]:
         return ((sale.bid, sale.after) for sale in alone(self.snapshot, agent, states))
