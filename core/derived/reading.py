@@ -230,7 +230,8 @@ class Reader(Recogniser):
         view, words = self._syntax.vocabulary.relations, [rule.word for rule in self._rules if rule.word]
         if words or not view:
             return {word.name.lower(): len(word.takes) for word in words}
-        counts = {(own.name.lower(), len(own.takes)) for own in (*view.schemas, *view.predicates)}
+        counts = {(own.name.lower(), len(own.takes)) for own in view.schemas}
+        counts |= {(own.name.lower(), len(own.takes)) for own in view.predicates}
         meanings = Counter(name for name, _ in counts)
         return {name: count for name, count in counts if meanings[name] == 1}
 

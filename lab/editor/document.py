@@ -23,7 +23,9 @@ class Document:
         self.raw = text
         text = re.sub(r"\r\n?", "\n", re.sub("^\N{BYTE ORDER MARK}", " ", text))  # a space keeps the columns
         self.lines = text.split("\n")
-        self.reading = Reading(text, SOURCE, folder=folder, earlier=earlier.reading if earlier else None)
+        self.reading: Reading = Reading(
+            text, SOURCE, folder=folder, earlier=earlier.reading if earlier else None
+        )
         for language in self.reading.empty.setup.languages if self.reading.empty else ():
             language.compiled = False
         layout = self.reading.layout
