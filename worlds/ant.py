@@ -144,7 +144,10 @@ class Ant(World):
         return True
 
     def measure(self, state: State) -> dict[str, float]:
-        return {"eaten": state[POINTS] / state[SIZE], **super().measure(state)}
+        return {"eaten": self.score(state), **super().measure(state)}
+
+    def score(self, state: State) -> float:
+        return state[POINTS] / state[SIZE]
 
     def read(self, line: str) -> State:
         trail = "".join(line.partition("#")[0].split()).upper().replace("O", "o")
