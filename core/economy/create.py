@@ -1,6 +1,7 @@
 """The paper's `create`: the rich have children, and give each an endowment."""
 
-from hayek.core.economy.drafting import draft_mutant
+from hayek.core.derived.mutation import MUTATE
+from hayek.core.economy.drafting import draft_child
 from hayek.core.economy.fertility import may_breed
 from hayek.core.economy.money import MINT, SEEDS, transfer
 from hayek.core.economy.turn import CONCEIVE, CREATOR_CREATES, REMEMBER, SEED_CREATES, LoopBooks, draw
@@ -54,7 +55,7 @@ def breed(books: LoopBooks, language: int, parent: int, model: int) -> int:
     turn.model = NOBODY if model == NOBODY or draw(books) < books.tariffs[language].random_share else model
     turn.donor = NOBODY if turn.model == NOBODY else anyone(books, language, False)
     if turn.drafts and turn.model != NOBODY and not books.accounts[turn.model].creates:
-        draft_mutant(books)
+        draft_child(books, MUTATE)
     else:
         errand(books.errands, CONCEIVE, language)
     return enrol(books, language, parent, turn.model)

@@ -2,7 +2,7 @@
 
 from hayek.core.derived.breeding import SPARE
 from hayek.core.derived.draft import PROGRAM
-from hayek.core.derived.mutation import AFTER_AN_EDIT, AFTER_NO_EDIT, DONE, MUTATE, OWN_EDITS
+from hayek.core.derived.mutation import AFTER_AN_EDIT, AFTER_NO_EDIT, DONE, OWN_EDITS
 from hayek.core.economy.edits import ON_TRIAL
 from hayek.core.economy.turn import EDIT, ENCODE, ERRANDS, READY, TIDY, WIDEN, LoopBooks, draw
 from hayek.core.kernels.nodes import SPAN
@@ -16,8 +16,8 @@ UNKNOWN, IN_PLACE, MADE = range(3)
 
 
 @kernel
-def draft_mutant(books: LoopBooks) -> None:
-    """Makes the model's child ready, as `Language.mutate` and `Market.ready` would."""
+def draft_child(books: LoopBooks, task: int) -> None:
+    """Makes the model's child ready, as `Language.mutate` or `crossover` and then `Market.ready` would."""
     turn = books.turn[0]
     model, donor = (
         books.accounts[turn.model],
@@ -28,7 +28,7 @@ def draft_mutant(books: LoopBooks) -> None:
     lay(books, model, PROGRAM)
     lay(books, donor, books.desk[0].donor)
     books.draft[DICE] = int(draw(books) * 2**31)
-    answer = errand(books.errands, EDIT, MUTATE)
+    answer = errand(books.errands, EDIT, task)
     while answer >= OWN_EDITS:
         made = errand(books.errands, ERRANDS + answer - OWN_EDITS, 0)
         answer = errand(books.errands, EDIT, AFTER_AN_EDIT if made else AFTER_NO_EDIT)

@@ -1,19 +1,23 @@
 """Searches for one program that solves whole instances. It acts again and again; its bid does not matter."""
 
+import math
 from abc import abstractmethod
 from random import Random
 from typing import Any
 
+import numpy as np
 from attrs import frozen
 
 from hayek.core.curriculum import EVEN_SIZES, Pace
-from hayek.core.learner import WORK_PER_BIRTH, Setup
+from hayek.core.learner import Setup
 from hayek.core.lessons import origin, recall
 from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import Bidding
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
+from hayek.core.state import SOLVED, STATUS
 from hayek.learners.base import CourseLearner, sole_language
+from hayek.learners.rivals.generation import Generation, Places
 
 
 @frozen
@@ -62,66 +66,68 @@ class ProgramSearch(CourseLearner):
     }
 
     def __init__(self, setup: Setup, seed: str, start: Population, memory: Any = None) -> None:
-        self.language = sole_language(setup, self.name)
-        self.market = FrozenMarket(setup, Population(), _bidding(setup)).market
-        super().__init__(setup, seed, start, self.market)
+        self.language, rng = sole_language(setup, self.name), Random(seed)
+        self.programs = Generation(setup, _bidding(setup), rng)
+        super().__init__(setup, seed, start, self.programs)
+        self.rng = rng
         given = [agent.program for agent in start.agents if not self.language.creates(agent.program)]
-        self._seated: Any = None
         if memory is None:
-            self._begin(given + [self.language.random(self.rng) for _ in range(self.brood() - len(given))])
+            self.programs.add(given + [self.language.random(rng) for _ in range(self.brood() - len(given))])
+            self._begin()
             return
         self.restore(memory)
-        self._programs = [*given[:1], *map(self.language.parse, memory["programs"][bool(given) :])]
-        self._scores, self._turn = memory["scores"], memory["turn"]
+        self.programs.add([*given[:1], *map(self.language.parse, memory["programs"][bool(given) :])])
+        self._scores, self._turn = memory["scores"], memory.get("played")
         self._cases = recall(setup.world, memory, memory["cases"])
-        if len(self._cases) < len(memory["cases"]):
-            self._begin(self._programs)
+        # Earlier versions played a generation in another order, and saved no `played`.
+        if len(self._cases) < len(memory["cases"]) or self._turn is None:
+            self._begin()
 
     @abstractmethod
     def brood(self) -> int: ...
 
     @abstractmethod
-    def child(self, ranked: list[Any]) -> Any:
-        """`ranked` is the last generation, the best first."""
+    def children(self, ranked: Places, count: int) -> Places:
+        """Adds them to `programs`. `ranked` is the last generation, the best first."""
 
     def train(self, explore: bool = True) -> None:
-        market, (number, case) = self.market, divmod(self._turn, len(self._cases))
-        if self._programs[number] is not self._seated:
-            self._seat(self._programs[number])
+        self.train_many(explore, 1, math.inf, math.inf)
+
+    def train_many(self, explore: bool, instances: float, work: float, actions: float) -> int:
+        programs, scores, score = self.programs, self._scores, self.setup.world.score
+        case, first = divmod(self._turn, len(scores))
         topic, instance = self._cases[case]
-        market.sell(instance)
-        self._scores[number] += self.setup.world.score(market.state())
-        solved = self.count()
-        if number == 0:
-            self.course.record(topic, solved)
-        self._turn += 1
-        if self._turn == len(self._programs) * len(self._cases):
+        ends = programs.ends(instance, first, math.ceil(min(instances, len(scores) - first)), work, actions)
+        for number, end in enumerate(ends, first):
+            scores[number] += score(end)
+            self._solved += end[STATUS] == SOLVED
+        self._played, self._turn = self._played + len(ends), self._turn + len(ends)
+        if first == 0:
+            self.course.record(topic, ends[0][STATUS] == SOLVED)
+        if first + len(ends) == len(scores):  # so that all meet the same scene
+            programs.carry()
+        if self._turn == len(scores) * len(self._cases):
             # At equal scores the later wins, so that the search drifts across plateaus.
-            ranks = sorted(range(len(self._programs)), key=lambda number: self._scores[number])[::-1]
-            ranked = [self._programs[number] for number in ranks]
-            self._begin([ranked[0], *(self.child(ranked) for _ in range(self.brood() - 1))])
-            self.work = market.floor.work = self.work + WORK_PER_BIRTH * self.brood()
+            ranked = np.argsort(scores, stable=True)[::-1]
+            programs.keep(np.append(ranked[0], self.children(ranked, self.brood() - 1)))
+            self._begin()
+        self.work, self.actions = programs.floor.work, programs.floor.actions
+        return len(ends)
 
-    def _seat(self, program: Any) -> None:
-        if self.market.floor.population:
-            self.market.dismiss(0)
-        agent, self._seated = self.market.admit(0, program), program
-        agent.id, agent.price = 1, 0.0
-
-    def _begin(self, programs: list[Any]) -> None:
-        self._programs, self._scores, self._turn = programs, [0.0] * len(programs), 0
+    def _begin(self) -> None:
+        self._scores, self._turn = [0.0] * self.programs.floor.population, 0
         self._cases = [self.course.draw(self.rng) for _ in range(self.options.cases)]
 
     def population(self) -> Population:
-        best = Agent(1, self.language.name, self._programs[0], wealth=0.0)
+        best = Agent(1, self.language.name, self.programs[0], wealth=0.0)
         kept = [agent for agent in self.start.agents if agent.program == best.program][:1]
         return self.holding(*(kept or [best]))
 
     def memory(self) -> dict[str, Any]:
         return super().memory() | {
-            "programs": list(map(self.language.format, self._programs)),
+            "programs": [self.language.format(self.programs[place]) for place in range(len(self._scores))],
             "scores": self._scores,
-            "turn": self._turn,
+            "played": self._turn,
             **origin(self.setup.world),
             "cases": [[topic, instance.tolist()] for topic, instance in self._cases],
         }
@@ -147,17 +153,15 @@ class GeneticProgramming(ProgramSearch):
     def brood(self) -> int:
         return self.options.programs
 
-    def child(self, ranked: list[Any]) -> Any:
-        def parent() -> Any:
-            return ranked[min(rng.choices(range(len(ranked)), k=self.options.tournament))]
-
-        def mate() -> Any:
-            return parent() if self.options.mate == "population" else language.random(rng)
-
-        language, rng = self.language, self.rng
-        if rng.random() < self.options.mutation:
-            return language.mutate(parent(), rng, mate)
-        return language.crossover(parent(), mate(), rng)
+    def children(self, ranked: Places, count: int) -> Places:
+        options, dice = self.options, np.random.default_rng(self.rng.getrandbits(64))
+        best_drawn = 1 - (1 - dice.random((2, count))) ** (
+            1 / options.tournament
+        )  # the least of n even draws
+        models, donors = ranked[(best_drawn * len(ranked)).astype(int)]
+        if options.mate == "random":
+            donors = self.programs.add(self.language.random(self.rng) for _ in range(count))
+        return self.programs.breed(models, donors, dice.random(count) >= options.mutation)
 
 
 class HillClimbing(ProgramSearch):
@@ -170,8 +174,9 @@ class HillClimbing(ProgramSearch):
     def brood(self) -> int:
         return 1 + self.options.neighbours
 
-    def child(self, ranked: list[Any]) -> Any:
-        return self.language.mutate(ranked[0], self.rng, lambda: ranked[0])
+    def children(self, ranked: Places, count: int) -> Places:
+        best = np.full(count, ranked[0])
+        return self.programs.breed(best, best, np.zeros(count, bool))
 
 
 def _bidding(setup: Setup) -> Bidding:
