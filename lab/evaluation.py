@@ -17,6 +17,7 @@ from hayek.core.state import SOLVED, SPENT, STATUS, State
 from hayek.core.world import World
 from hayek.lab.activity import Activity, busy
 from hayek.lab.allowance import Allowance
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.settings import Settings
@@ -32,7 +33,7 @@ Sizes = SupportsIndex | Iterable[SupportsIndex] | None
 
 
 @frozen
-class Result:
+class Result(Shown):
     """How a population did on the instances of one size."""
 
     #: Of the instances.
@@ -86,7 +87,7 @@ class Result:
 
 
 @frozen
-class Evaluation:
+class Evaluation(Shown):
     """How a frozen population did, size by size."""
 
     #: The file that was played.

@@ -16,6 +16,7 @@ from hayek.core.market.frozen import FrozenMarket
 from hayek.core.state import AUCTIONS, EXHAUSTED, LIMIT, SOLVED, SPENT, STATUS, State
 from hayek.core.vocabulary import Use
 from hayek.core.world import World
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.position import Position
@@ -25,7 +26,7 @@ Instances = Pathlike | Iterable[str | os.PathLike[str]]
 
 
 @frozen
-class Solution:
+class Solution(Shown):
     start: Position
     actions: list[str]
     end: Position
@@ -71,14 +72,18 @@ class Solution:
         }
 
 
+class Solutions(Shown, list[Solution]):
+    """One for each instance, in their order."""
+
+
 def solve(
     run: Source, instances: Instances, *, plans: Pathlike | None = None, seconds: float | None = None
-) -> list[Solution]:
+) -> Solutions:
     """Plays each instance in a file, in a list of paths, or in a list of lines.
 
     Each solution goes into a new file in the folder `plans`. An instance is given up after `seconds` of CPU.
     """
-    return list(solutions(run, instances, plans=plans, seconds=seconds))
+    return Solutions(solutions(run, instances, plans=plans, seconds=seconds))
 
 
 def solutions(

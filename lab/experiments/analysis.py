@@ -13,6 +13,7 @@ from hayek.lab.experiments.design import Cell, Design
 from hayek.lab.experiments.job import MARKS, Outcome
 from hayek.lab.experiments.statistics import ALPHA, Estimate
 from hayek.lab.experiments.tuning.search import seeds_named
+from hayek.lab.notebook.shown import Shown
 
 TOO_FEW, NO_DIFFERENCE = "too few seeds to tell", "no difference shown"
 NO_VERDICT, SAME_RUNS = "no verdict: runs failed", "no verdict: the same runs"
@@ -58,7 +59,7 @@ class Verdict(NamedTuple):
     words: str
 
 
-class Comparison:
+class Comparison(Shown):
     def __init__(
         self,
         design: Design,

@@ -15,6 +15,7 @@ from hayek.lab.experiments.reading import read_design
 from hayek.lab.experiments.store import CURRENT, EARLIER, Store, StoredRun, population_file
 from hayek.lab.experiments.tuning.search import Record, Search
 from hayek.lab.experiments.writing.rows import inert
+from hayek.lab.notebook.shown import Shown
 
 UNRECORDED = "hayek 0.2.0 recorded neither the code nor the settings"
 TAMPERED = "its population's file was changed or removed"
@@ -34,7 +35,7 @@ class Rerun(NamedTuple):
 
 
 @attrs.frozen
-class Plan:
+class Plan(Shown):
     #: With the settings of every tuning that is finished.
     design: Design
     #: By key, the runs that need not be done again. A failed one is tried again.

@@ -9,6 +9,7 @@ import attrs
 from hayek.core.language import Language
 from hayek.core.learner import Policy, Setup
 from hayek.core.population import Agent, Population
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.settings import Section, Settings
 
 #: A frozen population plays the same under any of these, so a header need not name them.
@@ -16,7 +17,7 @@ PAYMENT_RULES = frozenset({"price", "reward"})
 
 
 @attrs.frozen(slots=False)
-class Snapshot:
+class Snapshot(Shown):
     settings: Settings = attrs.field(repr=False)
     setup: Setup = attrs.field(repr=False, eq=False)
     population: Population = attrs.field(repr=lambda population: f"<{len(population.agents)} agents>")

@@ -9,6 +9,7 @@ from hayek.core.ancestry import Birth, forebears, line_of
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike
 from hayek.core.population import NO_NOTES, Agent
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.loading import BEST
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
@@ -96,7 +97,7 @@ class Aftermath:
 
 
 @frozen
-class Timeline:
+class Timeline(Shown):
     """The past of the attempt that found a run's best population."""
 
     #: In the order of training.

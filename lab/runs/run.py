@@ -13,6 +13,7 @@ lazy from gymnasium import Env
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, read_text
 from hayek.lab.evaluation import require_unseen
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.reading import read_population
 from hayek.lab.populations.snapshot import Snapshot
@@ -31,13 +32,12 @@ from hayek.lab.training.loop import Watcher, spend
 from hayek.lab.training.recipes import PLAIN, Recipes
 from hayek.lab.training.validation import Score
 from hayek.plugins.registry import as_world
-lazy from hayek.lab.report.page import summary  # matplotlib is slow to import
 
 log = logging.getLogger(__name__)
 
 
 @attrs.frozen
-class Run(os.PathLike[str]):
+class Run(os.PathLike[str], Shown):
     """A run's folder. It can stand wherever a path can."""
 
     path: Path = attrs.field(converter=Path)
@@ -85,9 +85,6 @@ class Run(os.PathLike[str]):
     def aftermath(self) -> Aftermath | None:
         """What has become of the population that training was last given, if it ever was."""
         return aftermath(self._state, self.path)
-
-    def _repr_html_(self) -> str:
-        return summary(self.path)
 
     @property
     def _state(self) -> Checkpoint:

@@ -6,6 +6,7 @@ from attrs import evolve, frozen
 
 from hayek.core.errors import Fault, HayekError, TextError
 from hayek.core.files import Pathlike, read_text
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.doubts import doubts
 from hayek.lab.populations.loading import BEST, locate
 from hayek.lab.populations.reading import Reading
@@ -28,17 +29,21 @@ class Checked:
         return not all(fault.warning for fault in self.faults)
 
 
-def check(run: Pathlike, warnings: bool = False) -> list[Fault]:
+class Mistakes(Shown, list[Fault]):
+    """File by file, in the order of their lines."""
+
+
+def check(run: Pathlike, warnings: bool = False) -> Mistakes:
     """Every mistake in a population file, a settings.toml, or a run's folder as `resume` would take it.
 
     With `warnings`, also what reads but does nothing, or something else.
     """
-    return [
+    return Mistakes(
         evolve(fault, source=file.source)
         for file in check_files(run)
         for fault in sorted(file.faults)
         if warnings or not fault.warning
-    ]
+    )
 
 
 def check_files(run: Pathlike) -> list[Checked]:

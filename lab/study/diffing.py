@@ -9,6 +9,7 @@ from hayek.core.errors import HayekError
 from hayek.core.population import Agent
 from hayek.core.world import World
 from hayek.lab.evaluation import Result, Sizes, checked_sizes, deal, note_on
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.lines import AGENT_FIELDS
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
@@ -48,7 +49,7 @@ class Success:
 
 
 @frozen
-class Difference:
+class Difference(Shown):
     settings: list[str]
     removed: list[Change]
     added: list[Change]

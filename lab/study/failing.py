@@ -13,6 +13,7 @@ from hayek.core.market.frozen import FrozenMarket
 from hayek.core.state import SOLVED, STATUS, State
 from hayek.core.world import World
 from hayek.lab.evaluation import Evaluation, Lot, Sizes, is_solvable, measured
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.position import Position
@@ -28,7 +29,7 @@ QUARTERS = (
 
 
 @frozen
-class Failure:
+class Failure(Shown):
     """One instance that was not solved."""
 
     #: The size at which it was dealt.
@@ -61,7 +62,7 @@ class FailureGroup:
 
 
 @frozen
-class Failures:
+class Failures(Shown):
     """What a population fails of the instances that `evaluate` plays."""
 
     #: Of all those instances.

@@ -8,6 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from hayek.core.ancestry import Birth
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.study.bids import SharedBid
 from hayek.lab.study.failing import FailureGroup
 from hayek.lab.study.firing import RuleRole
@@ -110,7 +111,7 @@ class Profile:
 
 
 @frozen
-class Explanation:
+class Explanation(Shown):
     """What a frozen population does, and who in it does what."""
 
     #: The few things that matter most, as sentences.

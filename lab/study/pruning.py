@@ -10,6 +10,7 @@ import attrs
 
 from hayek.core.errors import HayekError
 from hayek.lab.evaluation import HELD_OUT, Evaluation, Sizes, checked_count, checked_sizes, evaluate
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.mending import mend
@@ -23,7 +24,7 @@ EFFORT = 1.2e7  # steps of search for each of `count`: about a minute in all
 
 
 @attrs.frozen
-class Pruning:
+class Pruning(Shown):
     """A smaller population, and what it scores. It can stand wherever a run can."""
 
     #: The population that is left.

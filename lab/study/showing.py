@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from hayek.core.errors import HayekError, unknown
 from hayek.core.population import Agent
+from hayek.lab.notebook.shown import Text
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.populations.writing import write_population
@@ -41,7 +42,7 @@ def show(
         if (order := (sort or "wealth").lower()) not in ORDERS:
             raise HayekError(unknown("order", order, ORDERS))
         agents.sort(key=ORDERS[order])
-    return write_population(snapshot.with_agents(agents[:top]))
+    return Text(write_population(snapshot.with_agents(agents[:top])))
 
 
 def without(run: Source, *ids: int) -> Snapshot:

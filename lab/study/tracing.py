@@ -18,6 +18,7 @@ from hayek.core.state import FAILED, POINTS, RUNNING, SOLVED, STATUS, State
 from hayek.lab.activity import busy
 from hayek.lab.allowance import Allowance
 from hayek.lab.evaluation import Lot, Sizes, allowance_for, checked_sizes, deal, play_lots, whole
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.position import Position
@@ -52,7 +53,7 @@ class Fired:
 
 
 @frozen
-class Auction:
+class Auction(Shown):
     """One auction, and what its winner did."""
 
     #: Before it.
@@ -99,7 +100,7 @@ class Auction:
 
 
 @frozen
-class Trace:
+class Trace(Shown):
     """One instance, auction by auction."""
 
     #: In their order. The last has no winner if nobody bid.

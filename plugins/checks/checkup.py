@@ -7,7 +7,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from hayek.core.errors import HayekError
 
@@ -66,6 +66,13 @@ class Checkup:
         """For a test: fails with the whole report."""
         if self.failed:
             raise AssertionError(str(self))
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each check, as `pandas.DataFrame` takes them."""
+        return [asdict(finding) | {"passed": not finding.fault} for finding in self.findings]
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
     def __str__(self) -> str:
         warnings = [f"WARNING {warning}" for warning in self.warnings]

@@ -18,6 +18,7 @@ from hayek.lab.experiments.spec import TuningSpec
 from hayek.lab.experiments.store import Store
 from hayek.lab.experiments.tuning.preset import as_toml, write_preset
 from hayek.lab.experiments.tuning.search import Trial
+from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.loading import load
 from hayek.lab.settings import DEFAULT_LEARNER, DEFAULT_WORLD, Named, Settings
 from hayek.lab.training.budget import Budget
@@ -30,7 +31,7 @@ CHECK_SEEDS = 5
 
 
 @attrs.frozen
-class Tuning(os.PathLike[str]):
+class Tuning(os.PathLike[str], Shown):
     """The preset that tuning wrote. It can stand wherever a path can."""
 
     path: Path

@@ -16,6 +16,11 @@ ARM = ["learner", "language", "control", "start", "tuned"]
 
 
 def sheets(found: Comparison) -> dict[str, str]:
+    return {name: as_csv([*map(_plain, row)] for row in own) for name, own in sheet_rows(found).items()}
+
+
+def sheet_rows(found: Comparison) -> dict[str, list[list[Any]]]:
+    """By the file's name. The first row names the columns."""
     budget = found.design.budget
     facts = ["value", "to_threshold", "agents", "words", "instances", "actions", "population", "error"]
     rows: dict[str, list[list[Any]]] = {
@@ -31,7 +36,7 @@ def sheets(found: Comparison) -> dict[str, str]:
     if found.design.allowance:
         rows["trials.csv"] = _trials(cells)
     for runs, settings in zip(found.runs, varied, strict=True):
-        facts_of_arm = [*map(_plain, [runs.cell.trained_on, *_arm(runs.cell), *settings.values()])]
+        facts_of_arm = [runs.cell.trained_on, *_arm(runs.cell), *settings.values()]
         for seed, outcome in runs.outcomes.items():
             run, metric = [runs.cell.world, runs.cell.arm, seed], found.spec.metric
             if outcome.error:
@@ -58,7 +63,7 @@ def sheets(found: Comparison) -> dict[str, str]:
                 [*run, budget.amount * mark / MARKS, best] for mark, best in enumerate(outcome.curve, 1)
             ]
             rows["timings.csv"] += [[*run, round(outcome.cpu_seconds, 3)]]
-    return {name: as_csv(own) for name, own in rows.items()}
+    return rows
 
 
 def _arm(cell: Cell) -> list[object]:
@@ -82,9 +87,9 @@ def _trials(cells: list[Cell]) -> list[list[Any]]:
     for cell, search, record in tuned:
         untuned = values_of(search.job.settings)
         for place, trial in enumerate(record.trials):
-            values = {names[key]: _plain(value) for key, value in (untuned | trial.values).items()}
+            values = {names[key]: value for key, value in (untuned | trial.values).items()}
             facts, settings = (
-                [place + 1, trial.start, _plain(place == record.chosen)],
+                [place + 1, trial.start, place == record.chosen],
                 [*map(values.get, columns)],
             )
             rows += [
