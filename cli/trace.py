@@ -14,7 +14,7 @@ lazy from hayek.lab.study.tracing import Auction, Trace
 
 WIDEST_BESIDE = 40
 MOST_ACTIONS, MOST_RULES = 40, 6
-NEIGHBOURS = 3
+SHORT = 3  # auctions
 
 
 @click.command("trace")
@@ -45,10 +45,8 @@ def command(
     agent did not win.
     """
     path = unused(animation) if animation else None
-    trace = hayek.trace(loading.load(run, without), **choices)
+    trace = hayek.trace(loading.load(run, without), around=around, **choices)
     count = len(trace.auctions)
-    if around and around > count:
-        raise hayek.HayekError(f"this instance has {count} auctions, so there is no auction {around}")
     if path:
         with busy("drawing"):
             trace.save_animation(path)
@@ -59,13 +57,13 @@ def command(
     if trace.diagnosis:
         click.secho(f"Where it went wrong: auction {trace.diagnosis.auction} of {count}", bold=True)
         click.echo("\n".join(map(printable, [*trace.diagnosis.lines, ""])))
-        if count > NEIGHBOURS and not around:
+        if count > SHORT and not around:
             _print_auction(trace, trace.diagnosis.auction)
             click.secho("From the start", bold=True)
     click.echo(trace.end.world.title(trace.auctions[0].state.state))
     origin = f"This is a {trace.origin} instance. " * (trace.origin != "given")
     click.echo(f"{origin}Each picture shows the state before its auction. {trace.payments}\n")
-    numbers = [n for n in range(1, count + 1) if not around or abs(n - around) <= NEIGHBOURS]
+    numbers = [place + 1 for place in trace.places(around)]
     for number in numbers:
         _print_auction(trace, number)
     if numbers[-1] == count:

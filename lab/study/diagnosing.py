@@ -10,8 +10,10 @@ from hayek.core.market.frozen import Sale
 from hayek.core.market.what_if import SILENCES
 from hayek.core.state import AUCTIONS, FAILED, IDENTITY, LIMIT, RUNNING, SCENERY, SPENT, STATUS, State
 from hayek.core.world import World
+from hayek.lab.populations.snapshot import Snapshot
 from hayek.lab.study.gauges import Trend
 from hayek.lab.study.plans import spelled
+from hayek.lab.study.poverty import poverty
 
 LATE = 0.9  # of the auctions: progress after this was cut short, not stalled
 NAMED, GOALS = 3, 8
@@ -27,13 +29,14 @@ class Diagnosis:
     lines: list[str]
 
 
-def diagnose(world: World, sales: Sequence[Sale], progress: Trend | None) -> Diagnosis:
+def diagnose(snapshot: Snapshot, start: State, sales: Sequence[Sale], progress: Trend | None) -> Diagnosis:
     """Unless a limit ended it, the last sale must have its offers."""
-    end, last = sales[-1].after, len(sales)
+    world, end, last = snapshot.setup.world, sales[-1].after, len(sales)
     states = [sales[0].before, *(sale.after for sale in sales)]
     heights = [progress.sign * progress.gauge(state) if progress else 0 for state in states]
     peak = heights.index(max(heights))  # as many auctions in
     lines, auction = [_ending(world, sales[-1], progress)], last
+    abrupt = end[STATUS] == FAILED and end[SPENT] < end[LIMIT]
     if progress and heights[peak] > heights[-1]:
         fall = next(place for place in range(peak + 1, last + 1) if heights[place] < heights[peak])
         lines.append(
@@ -41,11 +44,11 @@ def diagnose(world: World, sales: Sequence[Sale], progress: Trend | None) -> Dia
             f"In auction {fall:,} agent {sales[fall - 1].winner} took that to "
             f"{progress.gauge(states[fall])}, and it never got further."
         )
-        auction = last if end[STATUS] == FAILED and peak > LATE * last else fall
-    elif progress and end[STATUS] != FAILED and peak < LATE * last - 1:
+        auction = last if abrupt and peak > LATE * last else fall
+    elif progress and not abrupt and peak < LATE * last - 1:
         lines.append(f"It got no further than it was {_when(peak)}.")
         auction = peak + 1
-    elif progress and end[STATUS] not in (FAILED, RUNNING):
+    elif progress and not abrupt and end[STATUS] != RUNNING:
         lines.append(f"It was still making progress {_when(peak)}, but too slowly.")
     if goals := world.open_goals(end):
         more = f" and {len(goals) - GOALS} more" * (len(goals) > GOALS)
@@ -55,7 +58,7 @@ def diagnose(world: World, sales: Sequence[Sale], progress: Trend | None) -> Dia
         auction = min(auction, loop[0] + 1)
     if last - auction >= NAMED:
         lines += _busiest(sales[auction - 1 :])
-    return Diagnosis(auction, lines)
+    return Diagnosis(auction, [*lines, *poverty(snapshot, start, sales)])
 
 
 def _ending(world: World, sale: Sale, progress: Trend | None) -> str:
@@ -65,6 +68,11 @@ def _ending(world: World, sale: Sale, progress: Trend | None) -> str:
         return f"Nobody bid in auction {number}{standing}.{_silence(sale, 'agents')}"
     if end[STATUS] == FAILED and "solved" not in world.measure(end):
         return f"It ran to its end in auction {number}{standing}."
+    if end[STATUS] == FAILED and end[SPENT] >= end[LIMIT]:
+        return (
+            f"It had used up the limit of {end[LIMIT]:,} actions when agent {sale.winner} ended it "
+            f"in auction {number}{standing}."
+        )
     if end[STATUS] == FAILED:
         moves = spelled(world.write_moves(sale.before, sale.moves))
         rivals = [bid for number, bid in sale.offers.items() if bid >= 0 and number != sale.winner]

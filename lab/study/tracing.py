@@ -36,6 +36,7 @@ SEARCHED, SEARCHING = 300, 4.0  # instances of each size, and seconds, to find a
 SAMPLED, SAMPLING = 20, 0.3  # the same, to find the progress sense
 LONG = 1000  # a size that is not traced unless it is asked for
 MOST_FIRINGS = 1000  # of one plan
+NEIGHBOURS = 3  # on each side
 
 
 @frozen
@@ -148,6 +149,15 @@ class Trace(Shown):
         """Before each auction, and at the end."""
         return [*(auction.state for auction in self.auctions), self.end]
 
+    def places(self, around: int | None = None) -> range:
+        """Of all its auctions, from 0; or of the one with that number, from 1, and its neighbours."""
+        count = len(self.auctions)
+        if around is None:
+            return range(count)
+        if not 1 <= whole("around", around) <= count:
+            raise HayekError(f"this instance has {count} auctions, so there is no auction {around}")
+        return range(max(0, around - 1 - NEIGHBOURS), min(count, around + NEIGHBOURS))
+
     def save_animation(self, path: Pathlike) -> None:
         """Writes a new SVG file that plays in a browser."""
         write_text(unused(path), animation(self))
@@ -183,10 +193,12 @@ def trace(
     failing: bool = False,
     agent: int | None = None,
     runners_up: int = 3,
+    around: int | None = None,
 ) -> Trace:
     """Follows `instance`, the first in `file`, or a random one; or the first `failing` one of those.
 
-    The population is frozen, so the payments shown are those that training would make.
+    The population is frozen, so the payments shown are those that training would make. With `around`,
+    only that auction and its neighbours get their runners-up, rules and verdicts, which is quicker.
     """
     snapshot, payments = paying(load(run))
     chosen = None if agent is None else find_agent(snapshot, agent)
@@ -210,8 +222,8 @@ def trace(
         seconds = SEARCHING if source != "given" and size is None else inf
         start = _first_failure(snapshot, candidates, seconds) if failing else next(iter(candidates))
         found = follow(snapshot, start, _progress(snapshot), source, payments)
-        places = range(len(found.auctions))
-        auctions = list(detailed(snapshot, found, places, runners_up, chosen).values())
+        asked = detailed(snapshot, found, found.places(around), runners_up, chosen)
+    auctions = [asked.get(place, auction) for place, auction in enumerate(found.auctions)]
     return evolve(found, auctions=auctions, agent=chosen.id if chosen else None)
 
 
@@ -223,7 +235,7 @@ def follow(snapshot: Snapshot, start: State, progress: Trend | None, source: str
     if sales[-1].after[STATUS] in (RUNNING, FAILED):
         sales[-1:] = market.sales_at(start, [sales[-1].place], offers=True)
     end = Position(world, sales[-1].after)
-    diagnosis = None if end.solved else diagnose(world, sales, progress)
+    diagnosis = None if end.solved else diagnose(snapshot, start, sales, progress)
     auctions = [_auction(snapshot, win, progress) for win in wins]
     return Trace(auctions, end, source, payments, progress and progress.name, diagnosis, start=start)
 
