@@ -12,6 +12,7 @@ ENDINGS = {
     RUNNING: "no agent bid",
 }
 OVERRAN = "it passed the limit on actions"
+USED_UP = "it ended unsolved at the limit on actions"
 
 
 @frozen
@@ -27,9 +28,9 @@ class Position:
     def ending(self) -> str:
         """Why play stopped here."""
         state = self.state
-        return (
-            OVERRAN if state[STATUS] == EXHAUSTED and state[SPENT] > state[LIMIT] else ENDINGS[state[STATUS]]
-        )
+        if state[STATUS] == EXHAUSTED and state[SPENT] > state[LIMIT]:
+            return OVERRAN
+        return USED_UP if state[STATUS] == FAILED and state[SPENT] >= state[LIMIT] else ENDINGS[state[STATUS]]
 
     def __repr__(self) -> str:
         return self.world.write(self.state)
