@@ -29,7 +29,7 @@ class Shown:
         return whole(self._view().parts())
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        """A notebook stores this beside the drawing, and a long trace's would run to megabytes."""
+        """A notebook stores this beside the drawing, so it is kept short."""
         return {"text/plain": clipped(repr(self), LONGEST_REPR)}
 
     def _view(self) -> View[Any]:
