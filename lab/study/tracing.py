@@ -105,7 +105,7 @@ class Trace(Shown):
     """One instance, auction by auction."""
 
     #: In their order. The last has no winner if nobody bid.
-    auctions: list[Auction]
+    auctions: list[Auction] = field(repr=lambda auctions: f"<{len(auctions)} auctions>")
     #: Where play stopped.
     end: Position
     #: Where the instance came from: "given", "random", "held-out" or "trained-on".
