@@ -77,7 +77,7 @@ def test_places_hold_with_windows_line_ends_a_byte_order_mark_and_wide_character
     [
         (f"agent sexpr\n (act ({AT}))\n (bid 1)", "R do done drop grab if"),
         (f"agent sexpr\n (act (grab 1)) # note\n (bid ({AT}", "* + - / R for h if num-correct"),
-        (f"agent sexpr\n (act (grab {AT}", "1 2 3 h num-correct"),
+        (f"agent sexpr\n (act (grab {AT}", "1 2 3 h n num-correct"),
         (f"agent sexpr\n (act (if (= (look 0 0) '{AT}", "'a 'b 'c 'empty look"),
         (f"world blocks colours=2\nagent post\n (x7 {AT}", "* ? a b x0 x1 x7 y0 y1"),
         (f"agent post\n (*)(*)(*)(*) -> gr{AT}", "done drop grab"),
