@@ -7,7 +7,9 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 
 import click
@@ -24,29 +26,29 @@ def main() -> None: ...
 @main.command()
 @click.argument("domains", type=FOLDER, nargs=-1)
 @click.option("--seconds", default=30, show_default=True, help="Of CPU time, for each task.")
-def lama(domains: tuple[Path, ...], seconds: int) -> None:
+@click.option("--failures", default=10, show_default=True, help="Leave a domain after so many in a row.")
+@click.option("--skip", default=0, help="Leave out so many of each domain's first tasks.")
+def lama(domains: tuple[Path, ...], seconds: int, failures: int, skip: int) -> None:
     """Runs `lama-first` on every third hard task: the first of each domain, then the second, and so on."""
+    failed = Counter[Path]()
+    for number, home in product(range(3 + 3 * skip, 31, 3), domains):
+        if failed[home] < failures:
+            began, task = _children_seconds(), home / "testing" / "hard" / f"p{number:02}.pddl"
+            length, code = _lama(home / "domain.pddl", task, seconds)
+            failed[home] = 0 if length else failed[home] + 1
+            outcome = f"{length} actions" if length else f"exit code {code}"
+            click.echo(f"{home.name}\t{task.stem}\t{_children_seconds() - began:.1f} s\t{outcome}")
+
+
+def _lama(domain: Path, task: Path, seconds: int) -> tuple[int, int]:
+    """The length of its plan, or 0; and its exit code."""
     driver = str(files("up_fast_downward") / "downward" / "fast-downward.py")
-    limits = ["--overall-time-limit", f"{seconds}s", "--overall-memory-limit", "4G"]
-    for tasks in zip(*(sorted(home.glob("testing/hard/*.pddl"))[2::3] for home in domains), strict=True):
-        for home, task in zip(domains, tasks, strict=True):
-            with tempfile.TemporaryDirectory() as scratch:
-                began, plan = _children_seconds(), Path(scratch, "sas_plan")
-                command = [
-                    sys.executable,
-                    driver,
-                    *limits,
-                    "--alias",
-                    "lama-first",
-                    str(home / "domain.pddl"),
-                ]
-                code = subprocess.run(
-                    [*command, task], cwd=scratch, capture_output=True, check=False
-                ).returncode
-                outcome = (
-                    f"{plan.read_text().count('\n(') + 1} actions" if plan.exists() else f"exit code {code}"
-                )
-                click.echo(f"{home.name}\t{task.stem}\t{_children_seconds() - began:.1f} s\t{outcome}")
+    options = ["--overall-time-limit", f"{seconds}s", "--overall-memory-limit", "4G", "--alias", "lama-first"]
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [sys.executable, driver, *options, str(domain), str(task)]
+        code = subprocess.run(command, cwd=scratch, capture_output=True, check=False).returncode
+        lines = (line for plan in Path(scratch).glob("sas_plan") for line in plan.read_text().splitlines())
+        return sum(line.startswith("(") for line in lines), code
 
 
 @main.command()
