@@ -7,11 +7,12 @@ from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
 
-from hayek.core.derived.breeding import Step
+from hayek.core.derived.breeding import WORD, Step
 from hayek.core.derived.language import CREATORS_BEGIN, REMEMBERED, DerivedLanguage
 from hayek.core.derived.phrases import refuse
 from hayek.core.derived.syntax import Node, Rule
 from hayek.core.derived.tables import Lengths
+from hayek.core.kernels.nodes import SPAN, children
 from hayek.core.language import Run
 from hayek.core.relations import ASPECTS, BANNED, EQUAL, GOAL, OBJECT, RelationalView, relation
 from hayek.core.vocabulary import Vocabulary
@@ -21,7 +22,7 @@ from hayek.languages.relational.encoding import encode_rule
 from hayek.languages.relational.hints import EVERY_SORT, sorts_of, way_of
 from hayek.languages.relational.machine import MEASURES, machine
 from hayek.languages.relational.options import SUITS, RelationalOptions
-from hayek.languages.relational.regression import enabler
+from hayek.languages.relational.regression import Regression
 from hayek.languages.relational.spelling import (
     number_in,
     parts_of,
@@ -63,6 +64,7 @@ class Relational(DerivedLanguage):
         super().__init__(vocabulary, options)
         self._ways = [way_of(self.view, schema) for schema in self.view.schemas]
         self._encoded = lru_cache(REMEMBERED)(self._encode_rule)
+        self._bid = lru_cache(REMEMBERED)(self._encode_bid)
 
     @property
     def view(self) -> RelationalView:
@@ -129,19 +131,24 @@ class Relational(DerivedLanguage):
     # Running
 
     def encode(self, program: bytes) -> bytes:
-        rules, bids = self.tree(program).children[0].children
-        weights = dict.fromkeys(MEASURES, 0.0) | ({} if bids.children else GIVEN_BID)
-        for amount in (amount for bid in bids.children for amount in bid.children[0].children):
-            weights[MEASURES[int(amount.children[1].value)]] += amount.children[0].value
-        lengths, code = zip(*map(self._encoded, dict.fromkeys(rules.children)), strict=True)
-        header = struct.pack(
-            "=3i5d", self.options.revisits, self.options.cut_back, sum(lengths), *weights.values()
-        )
-        return b"".join([header, self._changing, *code, bytes(4)])
+        """Every birth comes here, so it slices the program itself and builds no nodes."""
+        cells, options = memoryview(program).cast("i"), self.options
+        rules = (program[WORD * at : WORD * (at + cells[at + SPAN])] for at in children(cells, tidying.RULES))
+        lengths, code = zip(*map(self._encoded, rules), strict=True)
+        bid = self._bid(program[WORD * (tidying.RULES + cells[tidying.RULES + SPAN]) :])
+        header = struct.pack("=3i", options.revisits, options.cut_back, sum(lengths))
+        return b"".join([header, bid, self._changing, *code, bytes(WORD)])
 
-    def _encode_rule(self, rule: Node) -> tuple[int, bytes]:
-        parts = parts_of(rule)
+    def _encode_rule(self, code: bytes) -> tuple[int, bytes]:
+        parts = parts_of(self.tree(code))
         return 1 + len(parts.tests), encode_rule(self.view, parts, self._ways[parts.schema])
+
+    def _encode_bid(self, code: bytes) -> bytes:
+        bids = self.tree(code).children
+        weights = dict.fromkeys(MEASURES, 0.0) | ({} if bids else GIVEN_BID)
+        for amount in (amount for bid in bids for amount in bid.children[0].children):
+            weights[MEASURES[int(amount.children[1].value)]] += amount.children[0].value
+        return array("d", weights.values()).tobytes()
 
     @cached_property
     def _changing(self) -> bytes:
@@ -239,6 +246,10 @@ class Relational(DerivedLanguage):
                 ]
         return table
 
+    @cached_property
+    def _regression(self) -> Regression:
+        return Regression(self.view, self._ways)
+
     def refine(self, policy: Node, rng: Random, donor: Node) -> Node | None:
         rule = rng.choice(policy.children[0].children)
         tests = [
@@ -251,10 +262,10 @@ class Relational(DerivedLanguage):
     def enable(self, policy: Node, rng: Random, donor: Node) -> Node | None:
         rules = policy.children[0].children
         at = rng.randrange(len(rules))
-        parts = enabler(self.view, self._ways, parts_of(rules[at]), rng)
+        parts = self._regression.enabler(parts_of(rules[at]), rng)
         if not parts or len(parts.tests) > self.options.max_tests:
             return None
-        return self._with(policy, spelling.rule_from(self.syntax, parts, self.view), rng, at + 1)
+        return self._with(policy, spelling.rule_from(self.syntax, parts), rng, at + 1)
 
     def reorder(self, policy: Node, rng: Random, donor: Node) -> Node | None:
         rules = policy.children[0]

@@ -1,11 +1,13 @@
 """The part of the grammar that comes from the world, and a rule's parts as values."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count, product
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from hayek.core.derived.syntax import Node, Syntax
+from hayek.core.derived.language import REMEMBERED
+from hayek.core.derived.syntax import Node, Rule, Syntax
 from hayek.core.relations import RelationalView
 from hayek.languages.relational.matching import ANY
 
@@ -69,11 +71,22 @@ def with_tests(rule: Node, *tests: Node) -> Node:
 
 
 def parts_of(rule: Node) -> Parts:
-    head = rule.children[0]
-    return Parts(number_in(head.children[0].name), head.name == "toward", tuple(map(_test, tests_of(rule))))
+    return _parts(rule.rule.syntax, rule.code)
 
 
-def _test(test: Node) -> Test:
+# Most of a child is its parent's, so each rule and each test is taken apart or built only once.
+
+
+@lru_cache(REMEMBERED)
+def _parts(syntax: Syntax, code: bytes) -> Parts:
+    rule = syntax.tree(code)
+    head, tests = rule.children[0], (_test(syntax, test.code) for test in tests_of(rule))
+    return Parts(number_in(head.children[0].name), head.name == "toward", tuple(tests))
+
+
+@lru_cache(REMEMBERED)
+def _test(syntax: Syntax, code: bytes) -> Test:
+    test = syntax.tree(code)
     (claim,) = test.children
     fact, predicate = (
         (claim, -1) if claim.name in SETTLING else (claim.children[0], number_in(claim.children[0].name))
@@ -83,31 +96,36 @@ def _test(test: Node) -> Test:
     return Test(claim.name, predicate, terms, test.name == "denied")
 
 
-def rule_from(syntax: Syntax, parts: Parts, view: RelationalView) -> Node:
-    def node(kind: str, name: str, *children: Node, value: int | None = None) -> Node:
-        rule = syntax.kinds[kind].rule(name)
-        assert rule
-        return rule(*children, value=value)
+def rule_from(syntax: Syntax, parts: Parts) -> Node:
+    tests = (_test_from(syntax, test) for test in parts.tests)
+    return with_tests(_bare_rule(syntax, parts.schema, parts.toward), *tests)
 
+
+@lru_cache(REMEMBERED)
+def _bare_rule(syntax: Syntax, schema: int, toward: bool) -> Node:
+    action, rule = _named(syntax, "action", f"action_{schema}"), _named(syntax, "rule", "rule")
+    parameters = (_named(syntax, "parameter", "VARIABLE")(value=at) for at in range(len(action.slots)))
+    head = _named(syntax, "head", "toward" if toward else "direct")(action(*parameters))
+    return rule(head, rule.slots[1].kind.rules[0]())
+
+
+@lru_cache(REMEMBERED)
+def _test_from(syntax: Syntax, test: Test) -> Node:
     def term(own: int) -> Node:
         if own == ANY:
-            return node("term", "anything")
-        return node("term", "VARIABLE", value=own) if own >= 0 else node("term", "NAMED", value=~own)
+            return _named(syntax, "term", "anything")()
+        return _named(syntax, "term", "VARIABLE" if own >= 0 else "NAMED")(value=own if own >= 0 else ~own)
 
-    def test(own: Test) -> Node:
-        terms = list(map(term, own.terms))
-        about = terms if own.claim in SETTLING else [node("fact", f"fact_{own.predicate}", *terms)]
-        return node("test", "denied" if own.negated else "affirmed", node("claim", own.claim, *about))
+    terms = list(map(term, test.terms))
+    about = terms if test.claim in SETTLING else [_named(syntax, "fact", f"fact_{test.predicate}")(*terms)]
+    claim = _named(syntax, "claim", test.claim)(*about)
+    return _named(syntax, "test", "denied" if test.negated else "affirmed")(claim)
 
-    places = range(len(view.schemas[parts.schema].takes))
-    action = node(
-        "action", f"action_{parts.schema}", *(node("parameter", "VARIABLE", value=at) for at in places)
-    )
-    head, optional = (
-        node("head", "toward" if parts.toward else "direct", action),
-        syntax.kinds["rule"].rules[0].slots[1],
-    )
-    return with_tests(node("rule", "rule", head, optional.kind.rules[0]()), *map(test, parts.tests))
+
+def _named(syntax: Syntax, kind: str, name: str) -> Rule:
+    rule = syntax.kinds[kind].rule(name)
+    assert rule
+    return rule
 
 
 def write_rule(view: RelationalView, parts: Parts) -> str:

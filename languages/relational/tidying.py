@@ -12,7 +12,7 @@ from hayek.core.kernels.primitives import integers, kernel, real_at, roll, routi
 from hayek.core.state import Cells
 
 VARIABLE, ANYTHING, NAMED, NOW, DIRECT, CONSTANTS, ENTRIES = range(7)
-RULES = PROGRAM + 2 * WIDTH  # where a program's list of rules is
+RULES = 2 * WIDTH  # where in a program its list of rules is
 
 # How likely each choice of a term is, by weight.
 KNOWN, SHARED, CONSTANT, LOOSE, ADRIFT = 100, 120, 40, 70, 8
@@ -112,7 +112,7 @@ def mend_tests(draft: Draft, action: int, tests: int) -> None:
 
 @kernel
 def tidy(draft: Draft, _: int) -> int:
-    for rule in children(draft.cells, RULES):
+    for rule in children(draft.cells, PROGRAM + RULES):
         head = rule + WIDTH
         mend_form(draft, head, DIRECT)
         optional = end_of(draft, head)
