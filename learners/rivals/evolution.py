@@ -9,13 +9,15 @@ import numpy as np
 from attrs import frozen
 
 from hayek.core.curriculum import EVEN_SIZES, Pace
+from hayek.core.errors import HayekError
 from hayek.core.learner import Setup
 from hayek.core.lessons import origin, recall
 from hayek.core.market.frozen import FrozenMarket
 from hayek.core.market.market import Bidding
 from hayek.core.options import setting
 from hayek.core.population import Agent, Population
-from hayek.core.state import SOLVED, STATUS
+from hayek.core.relations import RelationalView
+from hayek.core.state import LIMIT, SOLVED, SPENT, STATUS, State
 from hayek.learners.base import CourseLearner, sole_language
 from hayek.learners.rivals.generation import Generation, Places
 
@@ -28,6 +30,9 @@ class SearchOptions(Pace):
         low=1,
         high=10**4,
         tune=(10, 200),
+    )
+    merit: bool = setting(
+        False, "Give the help of a relational agent's given bid: score goals met, short plans, short programs."
     )
 
 
@@ -69,7 +74,9 @@ class ProgramSearch(CourseLearner):
         self.language, rng = sole_language(setup, self.name), Random(seed)
         self.programs = Generation(setup, _bidding(setup), rng)
         super().__init__(setup, seed, start, self.programs)
-        self.rng = rng
+        self.rng, self._view = rng, setup.world.vocabulary.relations if self.options.merit else None
+        if self.options.merit and not self._view:
+            raise HayekError(f"merit needs a world with relations, and {setup.world.name} has none")
         given = [agent.program for agent in start.agents if not self.language.creates(agent.program)]
         if memory is None:
             self.programs.add(given + [self.language.random(rng) for _ in range(self.brood() - len(given))])
@@ -99,7 +106,7 @@ class ProgramSearch(CourseLearner):
         topic, instance = self._cases[case]
         ends = programs.ends(instance, first, math.ceil(min(instances, len(scores) - first)), work, actions)
         for number, end in enumerate(ends, first):
-            scores[number] += score(end)
+            scores[number] += score(end) + (_merit(self._view, end) / 2 if self._view else 0)
             self._solved += end[STATUS] == SOLVED
         self._played, self._turn = self._played + len(ends), self._turn + len(ends)
         if first == 0:
@@ -108,11 +115,16 @@ class ProgramSearch(CourseLearner):
             programs.carry()
         if self._turn == len(scores) * len(self._cases):
             # At equal scores the later wins, so that the search drifts across plateaus.
-            ranked = np.argsort(scores, stable=True)[::-1]
+            sizes = [self._size(place) for place in range(len(scores))] if self._view else [0] * len(scores)
+            ranked = np.lexsort((np.negative(sizes), scores))[::-1]
             programs.keep(np.append(ranked[0], self.children(ranked, self.brood() - 1)))
             self._begin()
         self.work, self.actions = programs.floor.work, programs.floor.actions
         return len(ends)
+
+    def _size(self, place: int) -> int:
+        program = self.programs[place]
+        return len(program if isinstance(program, bytes) else self.language.format(program))
 
     def _begin(self) -> None:
         self._scores, self._turn = [0.0] * self.programs.floor.population, 0
@@ -177,6 +189,10 @@ class HillClimbing(ProgramSearch):
     def children(self, ranked: Places, count: int) -> Places:
         best = np.full(count, ranked[0])
         return self.programs.breed(best, best, np.zeros(count, bool))
+
+
+def _merit(view: RelationalView, end: State) -> float:
+    return (view.kernels.met(end) + 1 - end[SPENT] / (end[LIMIT] + 1)) / (view.kernels.goals(end) + 1)
 
 
 def _bidding(setup: Setup) -> Bidding:
