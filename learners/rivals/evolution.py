@@ -32,7 +32,8 @@ class SearchOptions(Pace):
         tune=(10, 200),
     )
     merit: bool = setting(
-        False, "Give the help of a relational agent's given bid: score goals met, short plans, short programs."
+        False,
+        "Give the help of a relational agent's given bid: score goals met, short plans, short programs.",
     )
 
 
