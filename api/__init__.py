@@ -4,6 +4,8 @@ This file runs before any `hayek.*` import, so it loads each name only when it i
 """
 
 lazy from hayek.core import drawing as drawing
+lazy from hayek.core import journal as journal
+lazy from hayek.core import relations as relations
 lazy from hayek.core.chance import chance as chance
 lazy from hayek.core.chance import roll as roll
 lazy from hayek.core.course import Course as Course

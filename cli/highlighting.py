@@ -16,6 +16,8 @@ WORDS = re.compile(
     r"|(?P<constant>'[^\s()]+)",
     re.MULTILINE,
 )
+# A world may keep whole files in its settings, and they would push the agents off the screen.
+PACKED = re.compile(r"^(world .{200}).+", re.MULTILINE)
 COLOURS = {
     "comment": "green",
     "envelope": "yellow",
@@ -28,6 +30,7 @@ COLOURS = {
 
 def print_population(text: str) -> None:
     if sys.stdout.isatty():
+        text = PACKED.sub(r"\1...", text)
         text = "\n".join(map(printable, text.split("\n")))
         text = WORDS.sub(lambda word: click.style(word[0], fg=COLOURS[word.lastgroup or ""]), text)
     sys.stdout.buffer.write(text.encode())
