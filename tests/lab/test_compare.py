@@ -20,6 +20,7 @@ from experiments import (
     results,
     rows,
     unlucky,
+    without_figures,
     without_workers,
 )
 from shell import cli, refusal, start, wait_for
@@ -34,6 +35,11 @@ def stranger(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     sys.modules.pop("hayek_stranger", None)  # an earlier test loaded its own copy
     installed.cache_clear()
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    without_figures(monkeypatch)
 
 
 def test_one_worker_two_and_dask_give_the_same_bytes_though_a_worker_is_killed(stranger, tmp_path):
@@ -53,7 +59,7 @@ def test_one_worker_two_and_dask_give_the_same_bytes_though_a_worker_is_killed(s
     assert "hayek-stranger 1.0" in Path("dask/report.html").read_text()
 
 
-def test_a_failed_run_is_reported_and_has_no_score(stranger):
+def test_a_failed_run_is_reported_and_has_no_score(stranger, undrawn):
     printed = cli(
         "compare", experiment(HEAD + unlucky("raise") + unlucky("die")), "--out", "out", fails=True
     ).stdout
@@ -80,7 +86,7 @@ def test_an_arm_whose_runs_fail_alike_is_stopped_and_the_cause_is_said_once(stra
     assert printed.count("no verdict: runs failed") == 2
 
 
-def test_a_cluster_drops_the_runs_of_a_stopped_arm(stranger, tmp_path):
+def test_a_cluster_drops_the_runs_of_a_stopped_arm(stranger, undrawn, tmp_path):
     text = HEAD.replace("seeds = 2", "seeds = 200") + unlucky("always", tmp_path / "tries")
     with local_cluster(1) as cluster:
         found = hayek.compare(experiment(text), "out", scheduler=cluster)
@@ -125,7 +131,9 @@ def test_by_default_it_takes_the_cores_that_it_may_use(monkeypatch):
 
 
 @pytest.mark.parametrize(("loss", "cause"), [("worker", "had no workers for 1 s"), ("scheduler", "has gone")])
-def test_runs_lost_with_a_cluster_are_reported_and_not_waited_for(stranger, tmp_path, caplog, loss, cause):
+def test_runs_lost_with_a_cluster_are_reported_and_not_waited_for(
+    stranger, undrawn, tmp_path, caplog, loss, cause
+):
     def break_down():
         wait_for(flag.exists)
         processes[loss].kill()
@@ -144,7 +152,7 @@ def test_runs_lost_with_a_cluster_are_reported_and_not_waited_for(stranger, tmp_
     assert ("The cluster has no workers" in caplog.text) == (loss == "worker")
 
 
-def test_a_worker_that_holds_older_code_is_refused(stranger, tmp_path):
+def test_a_worker_that_holds_older_code_is_refused(stranger, undrawn, tmp_path):
     file = experiment(HEAD + unlucky("none"))
     with local_cluster(1) as cluster:
         assert not hayek.compare(file, "out", scheduler=cluster).failed

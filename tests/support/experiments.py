@@ -87,8 +87,12 @@ def without_workers(monkeypatch, figures=False):
     performed = []
     monkeypatch.setattr("hayek.lab.experiments.comparing.local_runner", lambda _: nullcontext(run))
     if not figures:
-        monkeypatch.setattr("hayek.lab.experiments.writing.files.figures", lambda *_: ())
+        without_figures(monkeypatch)
     return performed
+
+
+def without_figures(monkeypatch):
+    monkeypatch.setattr("hayek.lab.experiments.writing.files.figures", lambda *_: ())
 
 
 def install_stranger(folder):
