@@ -11,7 +11,6 @@ from attrs import frozen
 from hayek.core.state import State
 from hayek.lab.activity import busy
 from hayek.lab.allowance import Allowance
-from hayek.lab.position import Position
 from hayek.lab.study.animating import animation, shown
 from hayek.lab.study.failing import Lost
 from hayek.lab.study.markets import origin
@@ -57,7 +56,7 @@ def _chosen(seen: Observation, lost: Sequence[Lost]) -> Iterator[tuple[str, Stat
     smallest: dict[str, Lost] = {}
     for each in sorted(lost, key=lambda each: (each.trained_on, each.size)):
         if each.start != first:
-            smallest.setdefault(Position(world, each.end).ending, each)
+            smallest.setdefault(seen.endings.ending(each.end), each)
     for each in list(smallest.values())[:FAILURES]:
         source = "trained-on" if each.trained_on else kind
         yield f"A failure on a {source} instance of size {each.size}", each.start, source

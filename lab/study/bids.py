@@ -162,7 +162,8 @@ class BidReader:
         firsts = dict.fromkeys([*best.names, *columns.keys() & {SIZE_NAME}])
         pairs = [tuple(sorted((one, other), key=list(columns).index)) for one in firsts for other in columns]
         pair = _closest([_line(values, columns, names) for names in pairs])
-        if pair.miss < best.miss / 2:
+        # A gauge that adds nothing would only lend its points to a line through too few.
+        if pair.miss < best.miss / 2 and min(map(abs, pair.factors[:-1])) > ROUNDING**2:
             best = pair
         if best.miss > 1 - CLOSE_FIT:
             return None

@@ -10,7 +10,7 @@ from attrs import field, frozen
 from hayek.core.errors import HayekError
 from hayek.core.files import Pathlike, unused, write_text
 from hayek.core.market.frozen import FrozenMarket
-from hayek.core.state import SOLVED, STATUS, State
+from hayek.core.state import FAILED, POINTS, SOLVED, STATUS, State
 from hayek.core.world import World
 from hayek.lab.evaluation import Evaluation, Lot, Sizes, is_solvable, measured
 from hayek.lab.notebook.shown import Shown
@@ -133,7 +133,17 @@ class Endings:
 
     @cached_property
     def progress(self) -> Trend | None:
-        return progress_of(self._world, self.advances, is_solvable(self._world))
+        return progress_of(self._world, self.advances, self._solvable)
+
+    @cached_property
+    def _solvable(self) -> bool:
+        return is_solvable(self._world)
+
+    def ending(self, end: State) -> str:
+        """Where there is nothing to solve, as in a life of foraging, nothing is called unsolved."""
+        if end[STATUS] != FAILED or self._solvable:
+            return Position(self._world, end).ending
+        return "an action ended it" if end[POINTS] > 0 else f"it ended with no {self._world.points}"
 
     def cases(self) -> list[Failure]:
         return list(self._cases())
@@ -142,12 +152,12 @@ class Endings:
         for size, start, end, winner, _ in self.lost:
             last, trend = Position(self._world, end), self.progress
             reached = trend and trend.gauge(end), trend.goal(end) if trend and trend.goal else None
-            yield Failure(size, Position(self._world, start), last, last.ending, winner, *reached)
+            yield Failure(size, Position(self._world, start), last, self.ending(end), winner, *reached)
 
     def groups(self) -> list[FailureGroup]:
         alike: defaultdict[tuple[str, int | None], list[Lost]] = defaultdict(list)
         for lost in self.lost:
-            alike[Position(self._world, lost.end).ending, lost.last_winner].append(lost)
+            alike[self.ending(lost.end), lost.last_winner].append(lost)
         groups = [
             FailureGroup(*key, len(own), sorted({lost.size for lost in own}), self._reached(own))
             for key, own in alike.items()

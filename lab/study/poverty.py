@@ -23,7 +23,7 @@ SAMPLED, ASKED, NAMED = (
 def poverty(snapshot: Snapshot, start: State, sales: Sequence[Sale]) -> Iterator[str]:
     """A sentence about one instance's sales, if it has anything to say."""
     top = max(sale.bid for sale in sales)
-    poor = [agent for agent in snapshot.agents if agent.wealth <= top and not agent.newborn]
+    poor = [agent for agent in snapshot.agents if 0 < agent.wealth <= top and not agent.newborn]
     poor = sorted(poor, key=lambda agent: -agent.wins)[:ASKED]
     if not poor:
         return

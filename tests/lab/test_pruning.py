@@ -17,6 +17,8 @@ def test_prune_keeps_what_matters_and_what_is_pinned(solver):
     result = hayek.prune(solver, size=[5, 20], count=100)
     assert [agent.id for agent in result.pruned.agents] == [1, 2, 3, 9]
     assert result.after.share == 1
+    hayek.save(result, "few.hayek")
+    assert hayek.load("few.hayek").agents == result.pruned.agents
 
 
 def test_a_learned_post_solver_prunes_to_a_few_rules_with_no_loss():

@@ -7,11 +7,15 @@ from xml.etree import ElementTree
 
 import pytest
 from matplotlib.axes import Axes
+from samples import EXAMPLES
 from selenium import webdriver
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
+from shell import wait_for
 
 import hayek
-from hayek.lab.report.plots import success_plot
+from hayek.lab.report.plots import success_plot, training_plots
 
 MARKUP = "</pre></script><img src=x onerror='document.title=1'><b id=injected>{{ 7 * 7 }}"
 
@@ -56,12 +60,88 @@ def test_the_replay_steps_the_search_filters_and_a_users_text_stays_text(browser
     assert browser.get_log("browser") == []
 
 
+@pytest.fixture(scope="module")
+def failing(tmp_path_factory):
+    """The page of a solver that gives up, and only at a large size. Ids 1 and 12 share a digit."""
+    folder = tmp_path_factory.mktemp("page")
+    text = (EXAMPLES / "hand-written.hayek").read_text().replace("agent 3 post", "agent 12 post wealth=7")
+    (folder / "mine.hayek").write_text(text + f"agent 5 post bid=9\n ({'? ' * 40}*) (*) (*) (*) -> done\n")
+    return hayek.report(folder / "mine.hayek", count=2, effort=10).as_uri()
+
+
+def listed(browser):
+    return [int(row.get_attribute("data-id")) for row in shown(browser, ".agent")]
+
+
+def test_agents_are_ranked_sorted_found_by_id_and_linked(browser, failing):
+    browser.get(failing)
+    assert listed(browser) == [1, 2, 12, 5]
+    Select(browser.find_element(By.ID, "sort")).select_by_value("bid")
+    assert listed(browser) == [5, 1, 2, 12]
+    search = browser.find_element(By.ID, "search")
+    search.send_keys("12")
+    assert listed(browser) == [12]
+    search.send_keys(Keys.BACKSPACE * 2 + "2")
+    assert listed(browser) == [2, 12]
+
+    browser.find_element(By.CSS_SELECTOR, "#failures a").click()
+    assert [pre.get_attribute("id") for pre in shown(browser, ":target")] == ["agent-5"]
+    browser.back()
+    assert (search.get_attribute("value"), listed(browser)[0]) == ("2", 2)
+    assert 5 not in listed(browser)
+
+
+def test_a_large_failure_is_replayed_with_its_text_and_can_be_saved(browser, failing):
+    browser.get(failing)
+    replay = browser.find_elements(By.CLASS_NAME, "replay")[1]
+    assert "A failure on a random instance of size 50" in replay.text
+    assert "Key: " in replay.text
+    assert [caption.text for caption in shown(replay, "figcaption")] == ["Before", "After"]
+    (solution,) = hayek.solve(Path.from_uri(failing).with_suffix(""), [shown(replay, ".instance")[0].text])
+    assert solution.actions == ["done"]
+
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": os.getcwd()})
+    wait_for(lambda: len(shown(replay, ".picture svg")) == 2)
+    replay.find_element(By.CLASS_NAME, "save").click()
+    wait_for(Path("replay.svg").exists)
+    assert len(ElementTree.parse("replay.svg").findall("{*}g/{*}animate")) == 3
+
+
+def test_the_page_fits_a_phone_follows_dark_mode_and_prints_in_black(browser, failing, request):
+    def emulate(media, scheme):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media, "features": features})
+        return browser.execute_script("return getComputedStyle(document.body).backgroundColor")
+
+    request.addfinalizer(lambda: browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {}))
+    request.addfinalizer(lambda: emulate("", ""))
+    phone = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    browser.get(failing)
+    too_wide = "[...document.querySelectorAll('body *')].filter((e) => e.getBoundingClientRect().right > 390)"
+    assert browser.execute_script(f"return {too_wide}.map((e) => e.tagName)") == []
+    assert emulate("screen", "dark") == "rgb(26, 26, 26)"
+    assert emulate("print", "dark") == "rgb(255, 255, 255)"
+    assert not shown(browser, "button")
+
+
+def test_the_plots_mark_restarts_and_the_population_kept(monkeypatch):
+    rows = [{"instances": 10 * place, "restarts": place // 2, "agents": 1} for place in range(6)]
+    drawn = {}
+    monkeypatch.setattr(
+        Axes, "vlines", lambda _, places, *ends, label, **style: drawn.update({label: places})
+    )
+    training_plots(rows, ["sexpr"], True, {"population kept": 40})
+    assert drawn == {"restart": [10, 30], "population kept": [40]}
+
+
 def test_a_runs_page_has_its_plots_and_fetches_nothing(browser):
     run = hayek.train(language=["sexpr", "post"], instances=3000)
     browser.get(hayek.report(run, size=2, count=5).resolve().as_uri())
     titles = [caption.text for caption in shown(browser, ".plots figcaption")]
     assert {"Bids and payoff, an instance", "Score", "Population", "Share of wins"} <= set(titles)
     assert len(shown(browser, ".plots figure > svg")) == len(titles)
+    assert "population kept" in shown(browser, ".plots")[0].text
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
     assert browser.get_log("browser") == []
 

@@ -106,7 +106,8 @@ def test_a_long_life_is_sampled_and_its_measure_is_named():
     assert hayek.trace(snapshot, size=10).outcome.startswith("the instance is over; 0 meals; eating_rate 0")
     page = hayek.report(snapshot, "life.html", size=100, count=2).read_text()
     assert ">eating_rate</text>" in page
-    assert "<th>solved" not in page
+    assert "<th>meals" in page
+    assert "solve" not in re.sub(r"(?s)<(script|style).*?</\1>|<.*?>", "", page)
 
 
 @pytest.mark.parametrize(("hold_out", "kinds"), [(0, ["trained-on"]), (0.25, ["held-out", "trained-on"])])
