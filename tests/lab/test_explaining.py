@@ -86,7 +86,7 @@ def test_with_no_measure_of_progress_a_win_is_known_by_what_it_changes():
         "agent 1 production bid=2\n if row != 0 -> take north\nagent 2 production bid=1\n if * -> take east"
     )
     found = hayek.explain(read_population(text), count=10, effort=0.1)
-    assert [(role.name, role.members) for role in found.roles][0] == ("changing row", [1])
+    assert (found.roles[0].name, found.roles[0].members) == ("changing row", [1])
 
 
 def test_a_plan_is_shown_without_the_steps_that_never_happen(solver):

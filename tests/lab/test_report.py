@@ -100,7 +100,8 @@ def test_a_large_failure_is_replayed_with_its_text_and_can_be_saved(browser, fai
     (solution,) = hayek.solve(Path.from_uri(failing).with_suffix(""), [shown(replay, ".instance")[0].text])
     assert solution.actions == ["done"]
 
-    browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": os.getcwd()})
+    downloads = {"behavior": "allow", "downloadPath": str(Path.cwd())}
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
     wait_for(lambda: len(shown(replay, ".picture svg")) == 2)
     replay.find_element(By.CLASS_NAME, "save").click()
     wait_for(Path("replay.svg").exists)

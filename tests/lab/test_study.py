@@ -46,7 +46,7 @@ def test_simplify_keeps_the_comments_inside_a_program():
 
 @pytest.mark.parametrize("name", ["hand-written", "sexpr", "post"])
 def test_explain_finds_clearing_building_and_closing_in_that_order(name):
-    roles = hayek.explain(EXAMPLES / f"{name}.hayek", count=30).roles
+    roles = hayek.explain(EXAMPLES / f"{name}.hayek", count=30, effort=0.01).roles
     names = " and ".join(role.name for role in roles if role.name != "rearranging")
     assert names == "clearing and building and closing"
     assert sum(role.win_share for role in roles) == pytest.approx(1)
@@ -61,7 +61,7 @@ def test_explain_reads_a_bid_as_a_line():
 def test_the_idle_can_go_at_every_size():
     """Some agents of this economy win only in large instances."""
     snapshot = hayek.load(EXAMPLES / "sexpr.hayek")
-    found = hayek.explain(snapshot, count=20)
+    found = hayek.explain(snapshot, count=20, effort=0.01)
     assert found.sizes == list(snapshot.setup.world.sizes)
     assert found.followed < found.wins
     assert len(found.idle) + sum(len(role.members) for role in found.roles) == len(snapshot.agents)
