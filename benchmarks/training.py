@@ -32,8 +32,12 @@ CROWD = range(400, 601)
 RECIPE = "WFORV=0 STACKARG=1 WSEQ=4 PX=.15 PROBE=.3 SIMP=1 HW=20 SECOND=3 MAXS=100 PSWAP=.2 PACT=.9 NOREP=1"
 RECIPE += " TIE=5 LR=.03 VB=1"
 SAME_RULES = RECORDS | {"replay": 0, "quiet_share": 0.3, "action_share": 0.9}
+SAME_RULES |= {"thrift": 0, "cushion": 0, "shift": 1}
 POST_RULES = {"max_rules": 3, "births": 0.5, "idle": 1500, "tax": 1e-4, "action_tax": 0.003, "replay": 0}
-RULES: dict[str, Mapping[str, object]] = {"sexpr": SAME_RULES, "post": POST_RULES | {"revisits": True}}
+RULES: dict[str, Mapping[str, object]] = {
+    "sexpr": SAME_RULES,
+    "post": POST_RULES | {"revisits": True, "shift": 1},
+}
 LINE = re.compile(r"t[ =]+\d+ (?:T +|inst=)(\d+)(k?) .*?m[ =]+(\d+) pop[ =]+(\d+)")
 SOURCE = click.Path(exists=True, path_type=Path)
 

@@ -215,6 +215,9 @@ class Settings:
             settings = settings._offered({key: suits[key] for key in suits if "." in key}, origin)
             for key, value in _naming_none(denied, presets.pairs().get(home[1], {})).items():
                 settings = settings._offered({key: value}, f"{origin} with {key.partition('.')[0]}")
+        for own in languages if favours else ():
+            for key, value in presets.pairs().get(own.name, {}).items():
+                settings = settings._offered({key: value}, f"{SUITS} {own.name} with {key.partition('.')[0]}")
         return settings
 
     def _within_reach(self, home: Section) -> list[Section]:

@@ -8,6 +8,7 @@ from typing import Any
 from hayek.core.course import Course, Lesson
 from hayek.core.curriculum import Curriculum, size_at
 from hayek.core.economy.departures.replay import Failures
+from hayek.core.economy.departures.thrift import tightened
 from hayek.core.economy.rules import Rules
 from hayek.core.economy.turn import CARRY, DEAL, RECORD, REDEAL, RETRY, STOCK, LoopBooks, draw
 from hayek.core.kernels.primitives import copy, kernel, onward
@@ -51,9 +52,10 @@ def _redealing(redeal: Primitive) -> Kernel:
 class Dealer:
     """Python's side: the course, its records, and the failures that are dealt again."""
 
-    def __init__(self, market: Market, rules: Rules, course: Course, rng: Random) -> None:
+    def __init__(self, market: Market, rules: Rules, course: Course, rng: Random, thrift: float) -> None:
         self.failures, world = Failures(market.world, rules), market.world
         self._market, self._turn, self._rng, self._stocked = market, market.books.turn[0], rng, 0
+        self._thrift = thrift
         largest = min(rules.max_size, world.max_size)
         by_kernel = (
             not (world.tick or world.has_chance) and type(course) is Curriculum and largest <= MOST_STOCKED
@@ -83,7 +85,8 @@ class Dealer:
         return self._turn.topic if self._turn.restocked else self._lesson.topic
 
     def _deal(self, funded: int) -> None:
-        self._open((self.course.draw if funded else self.course.easiest)(self._rng))
+        topic, instance = (self.course.draw if funded else self.course.easiest)(self._rng)
+        self._open(Lesson(topic, tightened(instance, self._thrift)))
 
     def _retry(self, _: int) -> bool:
         if lesson := self.failures.draw(self._rng):
@@ -103,7 +106,7 @@ class Dealer:
 
     def _stock(self, size: int) -> None:
         market, topic = self._market, self._market.books.topics[size]
-        market.open(instance := market.world.deal(size, Random(0)))
+        market.open(instance := tightened(market.world.deal(size, Random(0)), self._thrift))
         topic.start, topic.length, self._stocked = self._stocked, len(instance), self._stocked + len(instance)
         topic.seen_mask, topic.worth = market.floor.seen_mask, market.floor.worth
         market.tables.reserve(self._stocked, "stock")

@@ -54,9 +54,8 @@ class Economy(Learner):
         self.terms: list[Terms] = [setup.terms[language.name] for language in setup.languages]
         self.market = _open_market(setup, self.terms, start)
         self.rng, self._setup, self._start, self._batch = Random(seed), setup, start, 1
-        self.dealer = Dealer(
-            self.market, self.rules, course_for(setup.world, self.rules, start.level), self.rng
-        )
+        course = course_for(setup.world, self.rules, start.level)
+        self.dealer = Dealer(self.market, self.rules, course, self.rng, min(own.thrift for own in self.terms))
         self.nursery = Nursery(self.market, self.rng, EditCounts(self.market, self.rules.shift))
         self.mergers = Mergers(self.nursery, self.dealer, self.rules.merge_after)
         self._turn: turn.Turn = self.market.books.turn[0]

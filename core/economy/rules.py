@@ -142,6 +142,13 @@ class Terms:
     tenure: float = setting(
         0.0, "It may idle longer by this share of the time from its birth to its last win.", high=100
     )
+    thrift: float = setting(
+        0.0,
+        "The share of the limit on actions that training withholds; less below size 16. Validation and "
+        "evaluation keep the world's limit. A mixed market takes the least.",
+        high=0.9,
+        unwritten=0.0,
+    )
     rebid: float = setting(0.02, "How fast a fixed bid follows its agent's profit; 0 keeps it.", high=1)
     margin: float = setting(0.25, "The profit, as a share of the bid, that re-bidding aims to keep.")
 
@@ -155,6 +162,7 @@ PAPER: dict[str, Value] = {
     "quiet_share": 0.0,
     "merge_after": 0,
     "replay": 0.0,
+    "thrift": 0.0,
     "shift": 1.0,
     "window": 100,
     **EVEN_SIZES,

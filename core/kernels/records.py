@@ -15,6 +15,7 @@ _CLASSES: dict[np.dtype[Any], type[Record]] = {}
 def record[R: Record](cls: type[R]) -> type[R]:
     """Lays out a Record from its annotations."""
     cls._fields_ = [(name, _C_TYPES[kind]) for name, kind in get_type_hints(cls).items()]
+    cls.__numpy_dtype__ = np.dtype(cls)  # type: ignore[attr-defined]  # or NumPy works it out for each array
     _CLASSES[np.dtype(cls)] = cls
     return cls
 

@@ -17,7 +17,7 @@ from hayek.lab.training.keeping import Earlier, is_due, keeping
 from hayek.lab.training.life import SHORTEST_ROUND, Life
 from hayek.lab.training.race import Race, Waiting
 from hayek.lab.training.recipes import PLAIN, Recipes
-from hayek.lab.training.validation import Score, stretched, validate
+from hayek.lab.training.validation import Exam, Score
 
 MASTERY = 0.75
 ROWS_A_DOUBLING = 12  # of the work done, so that a long run's metrics stay small
@@ -71,8 +71,10 @@ class Status(NamedTuple):
 class Attempt:
     def __init__(self, start: Snapshot, history: History, sizes: Sequence[int] = ()) -> None:
         """`start` is what a restart returns to. It validates on `sizes`, by default the world's."""
-        self._sizes = sizes or start.setup.world.sizes
-        self._start, self._history, self._options = start, history, start.settings.training
+        world, options = start.setup.world, start.settings.training
+        self._exam = Exam(world, sizes or world.sizes, options.seed)
+        self._stretch = options.stretch if tuple(sizes or world.sizes) == tuple(world.sizes) else 0
+        self._start, self._history, self._options = start, history, options
         self._validation: Generator[None] | None = None
         self._scored: tuple[tuple[Population, float], tuple[Score, int]] | None = None
         self._unread: Snapshot | None = None  # a new best, which a save must first read back
@@ -210,10 +212,10 @@ class Attempt:
     def _score(self, population: Population, rival: float) -> Generator[None, None, tuple[Score, int]]:
         """The first population is scored twice in a row: as the best so far, and as a life's first."""
         if self._scored is None or self._scored[0] != (population, rival):
-            policy, world = self._start.holding(population).policy, self._start.setup.world
-            score = yield from validate(world, self._sizes, policy, self._options.seed, rival)
-            if score.mean == 1 and tuple(self._sizes) == world.sizes and self._options.stretch:
-                score = yield from stretched(score, world, self._options.stretch, policy, self._options.seed)
+            policy = self._start.holding(population).policy
+            score = yield from self._exam.score(policy, rival)
+            if score.mean == 1 and self._stretch:
+                score = yield from self._exam.stretched(score, self._stretch, policy)
             self._scored = (population, rival), (score, policy.work)
         return self._scored[1]
 

@@ -7,7 +7,10 @@ from attrs import define
 
 SHORTEST_ROUND = 4_000_000
 VALIDATION_OVERHEAD = 1_000_000
-TRAINING_PER_VALIDATION = 6
+TRAINING_PER_VALIDATION = 4
+ROUNDS_A_DOUBLING = (
+    24  # of the work done. A living economy swings, so each is a chance to catch it at its best
+)
 SETTLING_SHARE = 0.1  # of a round, just before its validation
 NOTABLE_GAIN = 0.025
 COLLAPSED_ROUNDS = 4
@@ -26,6 +29,7 @@ class Life:
     progressed: int = 0
     slump: int = 0  # rounds in a row below half its best
     recipe: str = "default"
+    cost: int = 0  # of its last validation
 
     def judge(self, work: int, score: float, level: int, cost: int) -> None:
         """Takes in a validation that cost `cost` steps, and plans the next."""
@@ -35,7 +39,9 @@ class Life:
             self.level, self.progressed = level, work
         self.best = max(self.best, score)
         self.slump = self.slump + 1 if score < self.best / 2 else 0
-        length = max(SHORTEST_ROUND, work // 8, TRAINING_PER_VALIDATION * (cost + VALIDATION_OVERHEAD))
+        # A record takes long to confirm, and says nothing about what the next validation will cost.
+        likely, self.cost = min(cost, self.cost) + VALIDATION_OVERHEAD, cost
+        length = max(SHORTEST_ROUND, work // ROUNDS_A_DOUBLING, TRAINING_PER_VALIDATION * likely)
         self.settles, self.due = work + int(length * (1 - SETTLING_SHARE)), work + length
 
     def is_over(self, work: int, patience: float) -> bool:

@@ -1,6 +1,7 @@
 import threading
 from collections import Counter
 from itertools import count
+from random import Random
 
 import pandas
 import pytest
@@ -12,7 +13,7 @@ from hayek.core.economy import create
 from hayek.lab.settings import Settings
 from hayek.lab.training.budget import Budget
 from hayek.lab.training.life import Life
-from hayek.lab.training.validation import Score, stretched, validate
+from hayek.lab.training.validation import Exam, Score
 
 
 @pytest.mark.parametrize("language", ["sexpr", "post", "production"])
@@ -72,7 +73,7 @@ def test_validation_plays_on_while_failures_are_few():
                 instance[0] = hayek.SOLVED if next(plays) % every else hayek.FAILED
                 return instance
 
-        return len(list(validate(world, [100], Lapsing(), 0, 0)))
+        return len(list(Exam(world, [100], 0).score(Lapsing(), 0)))
 
     assert [rounds(every) for every in (2, 10, 1000)] == pytest.approx([16, 80, 150], abs=1)
 
@@ -86,7 +87,7 @@ def test_a_solver_that_fails_when_stretched_meets_no_target_and_loses_to_one_tha
                 instance[0] = hayek.SOLVED if instance[hayek.SIZE] <= largest else hayek.FAILED
                 return instance
 
-        steps = stretched(Score({"5": 1.0}, actions), world, 30, Limited(), 0)
+        steps = Exam(world, [5], 0).stretched(Score({"5": 1.0}, actions), 30, Limited())
         with pytest.raises(StopIteration) as end:
             while True:
                 next(steps)
@@ -136,7 +137,9 @@ def test_evaluation_training_and_validation_draw_different_instances():
     run = hayek.train(Noting, instances=300)
     seen, dealt[:] = set(dealt), []
     hayek.evaluate(run)
-    assert (len(seen) > 300, len(dealt), seen & set(dealt)) == (True, 100, set())
+    played = set(dealt)
+    played.discard(Noting().write(Noting().deal(12, Random(0))))  # dealt only to learn the measures' names
+    assert (len(seen) > 300, len(played), seen & played) == (True, 100, set())
 
 
 def test_a_run_hands_on_its_attempts():

@@ -1,10 +1,12 @@
-"""Births move towards the edits whose children earn, and old hands may idle."""
+"""Births move towards the edits whose children earn, old hands may idle, and training may be thrifty."""
 
 import numpy as np
 import pytest
 from samples import EXAMPLES, economy, trained
 
+import hayek
 from hayek.core.economy.departures.shifting import EARNERS_A_SHIFT, EDITS, Shifts
+from hayek.core.state import LIMIT
 
 RICH = (EXAMPLES / "sexpr.hayek").read_text()
 IDLER = "  (act (do)) (bid 0)"
@@ -44,3 +46,14 @@ def test_tenure_lets_an_old_hand_idle(tenure, lives):
     agents = f"agent 1 sexpr wealth=5 born=0\n{IDLER}\nagent 2 sexpr wealth=5 born=50\n{IDLER}"
     learner = trained(20, start=f"format 1\n{agents}", idle=5, tenure=tenure, tax=0)
     assert {agent.id for agent in learner.population().agents} & {1, 2} == ({1} if lives else set())
+
+
+@pytest.mark.parametrize("largest", [40, 2000], ids=["dealt by a kernel", "dealt in Python"])
+def test_thrift_cuts_the_limit_in_training(largest):
+    learner, limits = economy(start=RICH, thrift=0.5, replay=0, max_size=largest, skew=1), {}
+    for _ in range(30):
+        learner.train(explore=False)
+        instance = learner.dealer.lesson().instance
+        limits[instance[hayek.SIZE]] = instance[LIMIT] / instance[hayek.SIZE]
+    assert {limit for size, limit in limits.items() if size >= 16} == {5}
+    assert all(5 < limit <= 10 for size, limit in limits.items() if size < 16)
