@@ -205,7 +205,7 @@ def play_lots(
         lot, part = lots[place], allowance.part(len(lots) - done)
         with busy(f"playing instances of size {lot.size}") as activity:
             ends = _ends(snapshot.policy, lot, part, lot.size in needed, watch)
-            if result := _result(snapshot.setup.world, lot, _counted(ends, activity, count, part)):
+            if result := result_of(snapshot.setup.world, lot, _counted(ends, activity, count, part)):
                 results[place] = result
     return [results[place] for place in sorted(results)]
 
@@ -321,7 +321,7 @@ def play(snapshot: Snapshot, size: int, instances: Iterable[State], trained_on: 
     return play_lots(snapshot, [Lot(size, instances, trained_on)], COUNT, Allowance(inf), [size])[0]
 
 
-def _result(world: World, lot: Lot, ends: Iterable[tuple[State, State]]) -> Result | None:
+def result_of(world: World, lot: Lot, ends: Iterable[tuple[State, State]]) -> Result | None:
     outcomes, scores, actions, identities = [], [], [], []
     totals: dict[str, float] = {}
     for instance, state in ends:

@@ -1,8 +1,9 @@
 """Plays two populations on the same instances."""
 
-from collections.abc import Mapping
+from collections import defaultdict
 from math import inf
 
+from hayek.core.state import State
 from hayek.core.world import World
 from hayek.lab.evaluation import (
     Lot,
@@ -14,6 +15,7 @@ from hayek.lab.evaluation import (
     deal,
     needed_sizes,
     play_lots,
+    result_of,
     shortfall,
     whole,
 )
@@ -28,15 +30,23 @@ def play_both(
     """A pair of results for each size, and what was left out to save time."""
     sizes, most, seed = checked_sizes(dealer, size), checked_count(count), whole("seed", seed)
     seconds = SECONDS if count is None else inf
+    needed, ends = needed_sizes(size, sizes), defaultdict[int, list[tuple[State, State]]](list)
 
-    def played(snapshot: Snapshot, counts: Mapping[int, int], seconds: float) -> dict[int, Result]:
-        trained_on, needed = snapshot.setup.world.trained_on, needed_sizes(size, sizes)
-        lots = [Lot(each, deal(dealer, each, number, seed), trained_on) for each, number in counts.items()]
-        results = play_lots(snapshot, lots, most, allowance_for(snapshot, seconds), needed)
-        return {result.size: result for result in results}
+    def lot(snapshot: Snapshot, size: int, count: int) -> Lot:
+        return Lot(size, deal(dealer, size, count, seed), snapshot.setup.world.trained_on)
 
-    old = played(first, dict.fromkeys(sizes, most), seconds)
-    new = played(second, {each: result.count for each, result in old.items()}, seconds)
-    fewer = {each: result.count for each, result in new.items() if result.count < old[each].count}
-    old |= played(first, fewer, inf)
-    return [(old[each], new[each]) for each in new], shortfall(sizes, list(new.values()), most)
+    def keep(lot: Lot, start: State, end: State) -> None:
+        ends[lot.size].append((start, end))
+
+    lots = [lot(first, each, most) for each in dict.fromkeys(sizes)]
+    results = play_lots(first, lots, most, allowance_for(first, seconds), needed, None if count else keep)
+    old = {result.size: result for result in results}
+    lots = [lot(second, result.size, result.count) for result in results]
+    new = play_lots(second, lots, most, allowance_for(second, seconds), needed)
+    for result in new:
+        if result.count < old[result.size].count:  # the second is the dearer
+            shared = ends[result.size][: result.count]
+            fewer = result_of(first.setup.world, lot(first, result.size, result.count), shared)
+            assert fewer
+            old[result.size] = fewer
+    return [(old[result.size], result) for result in new], shortfall(sizes, new, most)
