@@ -15,7 +15,7 @@ from hayek.lab.study.markets import market_of
 FULL_COUNT_UP_TO = 20  # larger instances are fewer, down to a fifth as many
 SAMPLED_AUCTIONS = 100  # of one instance
 PROBES, PROBING = 10, 1.0  # instances of each size, and seconds, to find what they cost
-PASS, FEWEST = 5.0, 10  # seconds for one play of the trials; and the count at which halving stops
+PASS, FEWEST = 15.0, 10  # seconds for one play of the trials; and the count at which halving stops
 SLOW = 10  # times the usual cost of a step
 
 

@@ -44,7 +44,7 @@ def test_diff_keeps_its_pairs_when_one_population_is_dearer(solver):
 def test_prune_tries_fewer_instances_only_where_they_are_dear(solver, request):
     assert affordable(hayek.load(solver), [2, 5], 1000)[0] == 1000
     request.getfixturevalue("dear_steps")
-    assert FEWEST / 2 <= affordable(hayek.load(solver), [2, 5], 1000)[0] < 100
+    assert FEWEST / 2 <= affordable(hayek.load(solver), [2, 5], 1000)[0] <= 125
 
 
 @pytest.mark.parametrize(("quiet", "shown"), [(0, True), (1000, False)])
