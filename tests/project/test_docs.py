@@ -4,7 +4,7 @@ import shlex
 import attrs
 import pytest
 from samples import BUILT_IN, EXAMPLES, ROOT
-from shell import cli
+from shell import cli, run
 
 import hayek
 from hayek.lab.populations.reading import read_population
@@ -67,17 +67,15 @@ def test_the_sample_file_and_the_sample_script_work():
     assert hayek.load("plain.hayek").agents
 
 
-def test_the_guide_runs_as_written(tmp_path):
+def test_the_guide_runs_and_prints_what_it_says(tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
-    for line in "".join(blocks("docs/editing.md", "sh")).splitlines():
-        program, *words = shlex.split(line)
-        if program == "hayek":
-            cli(*words)
-        else:
-            assert program == "printf"
-            with (tmp_path / words[-1]).open("a") as file:
-                file.write(words[0].replace("\\n", "\n"))
-    assert "# my closer" in hayek.show("runs/edited")
+    for commands, quoted in zip(*(blocks("docs/editing.md", kind) for kind in ("sh", "text")), strict=True):
+        printed = ""
+        for line in commands.splitlines():
+            program, *words = shlex.split(line)
+            printed += (cli(*words) if program == "hayek" else run("sh", "-c", line)).stdout
+        for part in re.split(r"\.\.\.|\n", quoted):
+            assert " ".join(part.split()) in " ".join(printed.split())
 
 
 def test_the_sample_experiment_and_the_gymnasium_script_work(tmp_path):

@@ -56,6 +56,7 @@ class Planning(World):
     options: PlanningOptions
     language = "relational"
     seconds = 30.0
+    key = "The facts that actions can change, and then the goals that are still open."
 
     def __init__(self, options: PlanningOptions | None = None) -> None:
         super().__init__(options)
