@@ -99,6 +99,10 @@ class Oracle:
         plain = STATES.get(cells.name_of(self.number, cells.digest_in(state)), _MISSING)
         return self._rebuilt(state) if plain is _MISSING else plain
 
+    def kept(self, digest: int) -> Any:
+        """The state of that digest, or None if it is not in memory."""
+        return STATES.get(cells.name_of(self.number, digest))
+
     def keep(self, plain: Any) -> int:
         digest, size = self._rules.digest(plain)
         STATES.keep(cells.name_of(self.number, digest), plain, size)

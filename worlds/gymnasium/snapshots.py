@@ -34,22 +34,21 @@ class Snapshots:
         self._reducers: dict[type, Any] = dict.fromkeys(DICE, self._reduce_dice)
         self._reducers |= {type(layer): self._reduce_layer for layer in self._layers}
 
-    def take(self, observation: Any) -> tuple[bytes, bytes]:
-        """The snapshot; and a name for it and the observation, in which shared parts do not show."""
-        parts = [
-            {name: own for name, own in vars(layer).items() if name not in fixed}
-            for layer, fixed in zip(self._layers, self._fixed, strict=True)
-        ]
+    def take(self) -> bytes:
         try:
-            data = self._pickled(parts, fast=False)
+            data = self._pickled(self._parts(), fast=False)
         except Exception as error:
             raise HayekError(f"bidders try their plans on copies, and it cannot be copied: {error}") from None
         if len(data) > LARGEST:
             raise HayekError(f"a copy of it takes {len(data)} bytes, and the limit is {LARGEST}")
+        return data
+
+    def name(self, observation: Any) -> bytes:
+        """Of the environment as it stands. Which of its parts are shared does not show."""
         try:
-            return data, self._pickled((parts, observation), fast=True)
-        except ValueError, RecursionError:  # a part holds itself
-            return data, self._pickled((parts, observation), fast=False)
+            return self._pickled((self._parts(), observation), fast=True)
+        except Exception:  # a part holds itself, or else `take` says what is wrong
+            return self.take() + self._pickled(observation, fast=False)
 
     def restore(self, data: bytes) -> None:
         """The bytes are always this process's own."""
@@ -68,6 +67,12 @@ class Snapshots:
     def dice(self) -> list[Any]:
         """Differs after a throw."""
         return [_position(DICE[kind]) for kind in DICE if kind in self._kinds]
+
+    def _parts(self) -> list[dict[str, Any]]:
+        return [
+            {name: own for name, own in vars(layer).items() if name not in fixed}
+            for layer, fixed in zip(self._layers, self._fixed, strict=True)
+        ]
 
     def _pickled(self, value: Any, fast: bool) -> bytes:
         pickler = pickle.Pickler(file := io.BytesIO())

@@ -1,8 +1,8 @@
 """An environment with no table, as a plain world whose states are its snapshots."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from copy import deepcopy
-from functools import partial
+from functools import cache, partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -22,6 +22,8 @@ from hayek.worlds.gymnasium.snapshots import Snapshots
 from hayek.worlds.gymnasium.terms import HARMLESS, Terms, hushed, layers
 
 PROBES = 100
+#: With so few distinct starts among the probes, so many seeds all but surely give each that there is.
+FEW_STARTS, STOCK = 60, 1000
 MINIGRID_FADE = 0.9  # its reward is 1, less this times the share of the steps that were used
 
 
@@ -52,8 +54,21 @@ class Stepped(PlainWorld[Moment]):
             self._clocks.append((env.unwrapped, "step_count"))
             self._bonus, self._first_bonus = 1.0, 1 - MINIGRID_FADE / env.unwrapped.max_steps
             self.fading = MINIGRID_FADE * terms.limit / env.unwrapped.max_steps / self.prize(1)
-        self._blank = self._snapshots.take(None)[0]
-        self.is_random, self.trained_on = self._probe()
+        self._blank = self._snapshots.take()
+        self.is_random, starts = self._probe()
+        #: Whether training meets all its starts.
+        self.trained_on = not self.is_random and starts < 0.99 * PROBES
+        self._stock = cache(partial(self._dealt, 1)) if self.trained_on and starts <= FEW_STARTS else None
+
+    def deal(self, size: int, rng: Random) -> State:
+        """A reset takes as long as a whole remembered episode, so a few starts are dealt from a stock."""
+        if self._stock is None:
+            return super().deal(size, rng)
+        return self._stock(rng.randrange(STOCK))[:]
+
+    def deal_held_out(self, size: int, rng: Random) -> Iterator[State]:
+        while True:
+            yield self._dealt(size, rng.getrandbits(48))
 
     def start(self, size: int, rng: Random) -> Moment:
         self._snapshots.restore(self._blank)
@@ -130,11 +145,11 @@ class Stepped(PlainWorld[Moment]):
 
     def _moment(self, observation: Any) -> Moment:
         self._stop_clocks()
-        data, name = self._snapshots.take(observation)
-        return Moment(data, digest(name)[0], deepcopy(observation))
+        name = digest(self._snapshots.name(observation))[0]
+        return self._oracle.kept(name) or Moment(self._snapshots.take(), name, deepcopy(observation))
 
-    def _probe(self) -> tuple[bool, bool]:
-        """Whether its steps throw dice; and if not, whether its starts are so few that training meets all."""
+    def _probe(self) -> tuple[bool, int]:
+        """Whether its steps throw dice, and how many of its starts differed."""
         rng, throws = Random(0), list[int]()
         starts = [self.start(1, rng) for _ in range(PROBES)]
         moment = starts[0]
@@ -152,7 +167,7 @@ class Stepped(PlainWorld[Moment]):
                         "attributes, and throw dice with self.np_random"
                     )
                 moment = start if outcome.solved or outcome.failed else outcome.state
-        return bool(throws), not throws and len({start.digest for start in starts}) < 0.99 * PROBES
+        return bool(throws), len({start.digest for start in starts})
 
 
 def _read(feature: Feature, moment: Moment, *arguments: int) -> Any:

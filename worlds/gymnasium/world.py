@@ -3,7 +3,7 @@
 import copyreg
 import re
 from abc import ABCMeta
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from functools import lru_cache
 from random import Random
@@ -91,6 +91,13 @@ class Gymnasium(World):
 
     def deal(self, size: int, rng: Random) -> State:
         return self._inner.deal(size, rng)
+
+    def deal_held_out(self, size: int, rng: Random) -> Iterator[State]:
+        return self._inner.deal_held_out(size, rng)
+
+    @property
+    def has_stock(self) -> bool:
+        return self.trained_on
 
     def sample(self, size: int, rng: Random) -> list[State]:
         return [self.deal(size, rng) for _ in range(VALIDATED)]
