@@ -37,6 +37,8 @@ class World(Plugin, ABC):
     language: str = ""
     #: The CPU seconds after which `solve` gives an instance up, where its own limits may be far off.
     seconds: float | None = None
+    #: How many times as long a step of validation takes as one of training. It spaces validations out.
+    validation_cost: int = 1
     #: For readers: what the marks in `svg` mean, and what its points are.
     key: str = ""
     points: str = "points"

@@ -65,20 +65,19 @@ def ask(oracle: int, state: Cells, key: int, number: int, a: int, b: int, c: int
 def store(key: int, first: int, second: int, third: int) -> int:
     """It takes the place of the older of its pair."""
     words = _WORDS
-    words[STORED] += 1
-    if words[STORED] > words[MASK] >> 1 and words[MASK] < MOST_PAIRS - 1:
-        used = PAIR * (words[MASK] + 1)
+    stored, mask = words[STORED] + 1, words[MASK]
+    words[STORED] = stored
+    if stored > mask >> 1 and mask < MOST_PAIRS - 1:
+        used = PAIR * (mask + 1)
         words[ROWS + used : ROWS + 2 * used] = words[ROWS : ROWS + used]  # so each is at both its new places
-        words[MASK] = 2 * words[MASK] + 1
-    row = ROWS + PAIR * ((key ^ key >> 31) & words[MASK])
-    if words[row] != key and _belongs(words[row], row):
+        mask = words[MASK] = 2 * mask + 1
+    pair = (key ^ key >> 31) & mask
+    row = ROWS + PAIR * pair
+    older = words[row]
+    if older != key and (older ^ older >> 31) & mask == pair:
         words[row + ROW : row + PAIR] = words[row : row + ROW]
     _write_row(words, 8 * row, key, first, second, third)
     return row
-
-
-def _belongs(key: int, row: int) -> bool:
-    return row == ROWS + PAIR * ((key ^ key >> 31) & _WORDS[MASK])
 
 
 def forget() -> None:

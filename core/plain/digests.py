@@ -16,6 +16,7 @@ from hayek.core.kernels.memo import KEYS
 
 PLAINEST = 2  # the last version of marshal that writes equal values alike
 INSTEAD = {list: "tuple", dict: "frozendict", set: "frozenset", bytearray: "bytes", np.ndarray: "tuple"}
+_BLANK = blake2b(digest_size=8)
 
 
 def digest(state: Any) -> tuple[int, int]:
@@ -25,25 +26,19 @@ def digest(state: Any) -> tuple[int, int]:
     except TypeError:
         _flat(state, "the state", strictly=True)
         raise HayekError(f"a state must be immutable, but this {type(state).__name__} has no hash") from None
-    data = _written(state)
-    return int.from_bytes(blake2b(data, digest_size=8).digest()) & KEYS, len(data)
-
-
-def _written(value: Any) -> bytes:
+    # Most states are one named tuple of built-in values, which marshal writes far faster than we could.
+    named = type(state) is not tuple and isinstance(state, tuple)
     try:
-        return marshal.dumps(_shallow(value), PLAINEST)
+        data = marshal.dumps((type(state).__name__, *state) if named else state, PLAINEST)
     except ValueError:
-        return marshal.dumps(flattened(value), PLAINEST)
+        data = marshal.dumps(flattened(state), PLAINEST)
+    hasher = _BLANK.copy()
+    hasher.update(data)
+    return int.from_bytes(hasher.digest()) & KEYS, len(data)
 
 
 def flattened(state: Any) -> Any:
     return _flat(state, "the state")
-
-
-def _shallow(value: Any) -> Any:
-    """Most states are one named tuple of built-in values, which marshal writes far faster than we could."""
-    kind = type(value)
-    return (kind.__name__, *value) if kind is not tuple and isinstance(value, tuple) else value
 
 
 def _flat(value: Any, place: str, strictly: bool = False) -> Any:

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, Protocol
 from hayek.core.chance import LOTS, THROWER
 from hayek.core.deadline import check_deadline
 from hayek.core.errors import HayekError
-from hayek.core.kernels.memo import store
+from hayek.core.kernels.memo import KEYS, store
 from hayek.core.plain import cells
 from hayek.core.plain.cells import DONE, IMPOSSIBLE, KIND_BITS, ORIGIN, READ, THROW, Path
-from hayek.core.plain.words import Word
+from hayek.core.plain.words import Kind, Word
 from hayek.core.state import DICE, FAILED, RUNNING, SCENERY, SIZE, SOLVED, Cells
 from hayek.core.vocabulary import TEXT_LENGTH, TEXT_SYMBOL, Use
 
@@ -51,12 +51,11 @@ class _States(dict[int, Any]):
 
     weight = 0
 
-    def keep(self, name: int, state: Any, size: int) -> None:
-        if name not in self:
-            self.weight += BYTES_A_STATE + BYTES_A_BYTE * size
-            if self.weight > KEPT_BYTES:
-                self.drop()
-            self[name] = state
+    def add(self, name: int, state: Any, size: int) -> None:
+        self.weight += BYTES_A_STATE + BYTES_A_BYTE * size
+        if self.weight > KEPT_BYTES:
+            self.drop()
+        self[name] = state
 
     def drop(self) -> None:
         self.clear()
@@ -67,52 +66,60 @@ STATES = _States()
 
 
 class Oracle:
+    """A world whose states seldom repeat spends its time here, so the usual path makes few calls."""
+
     def __init__(
         self, number: int, rules: Rules, words: list[Word], moves: Sequence[Use], path: Path
     ) -> None:
         self.number, self._rules, self._words, self._moves, self._path = number, rules, words, moves, path
         self._places = {move.encoded: place for place, move in enumerate(moves)}
+        self._calls = [
+            (words[move.number].function, words[move.number].values(move.arguments)) for move in moves
+        ]
         self._symbols = {symbol: place for place, symbol in enumerate(rules.alphabet)}
-        self._answers = 0
+        self._salt, self._digest, self._answers = cells.name_of(number, 0), rules.digest, 0
+        self._thrower, self._throws = self._throw, list[tuple[int, int, int]]()
 
     def __call__(self, state: Cells, key: int, number: int, a: int, b: int, c: int) -> int:
-        self._answers += 1
-        if not self._answers % CLOCK_EVERY:
+        answers = self._answers = self._answers + 1
+        if not answers % CLOCK_EVERY:
             check_deadline()
-        plain = self.plain(state)
+        plain, audited = self.plain(state), answers < AUDITS or not answers % AUDIT_EVERY
+        if (place := self._places.get((number, a, b, c))) is not None:
+            return self._act(state, plain, key, place, audited)
         if number < 0:
             return self._spell(state, plain, key)
         word = self._words[number]
-        if word.gives is None:
-            place = self._places.get((number, a, b, c))
-            return store(key, 0, 0, IMPOSSIBLE) if place is None else self._act(state, plain, key, place)
         arguments = (a, b, c)[: len(word.takes)]
-        if not all(kind.holds(value) for kind, value in zip(word.takes, arguments, strict=True)):
-            return store(key, 0, 0, 0)
+        if word.gives is None or (arguments and not all(map(Kind.holds, word.takes, arguments, strict=True))):
+            return store(key, 0, 0, IMPOSSIBLE)
         value = self._sense(word, plain, arguments)
-        if self._is_audited():
+        if audited:
             self._require_same(value, self._sense(word, plain, arguments), state, plain, word.name)
         return store(key, value, 0, 0)
 
     def plain(self, state: Cells) -> Any:
         """The Python state that these cells stand for."""
-        plain = STATES.get(cells.name_of(self.number, cells.digest_in(state)), _MISSING)
+        plain = STATES.get(cells.digest_in(state) + self._salt & KEYS, _MISSING)
         return self._rebuilt(state) if plain is _MISSING else plain
 
     def kept(self, digest: int) -> Any:
         """The state of that digest, or None if it is not in memory."""
-        return STATES.get(cells.name_of(self.number, digest))
+        return STATES.get(digest + self._salt & KEYS)
 
     def keep(self, plain: Any) -> int:
-        digest, size = self._rules.digest(plain)
-        STATES.keep(cells.name_of(self.number, digest), plain, size)
+        digest, size = self._digest(plain)
+        if (name := digest + self._salt & KEYS) not in STATES:
+            STATES.add(name, plain, size)
         return digest
 
     def start(self, size: int, seed: int) -> tuple[Any, int]:
         """An instance that is not solved as it stands, and its digest."""
         plain, digest = self._start(size, seed)
         self._answers += 1
-        if self._is_audited() and digest != self._start(size, seed)[1]:
+        if (self._answers < AUDITS or not self._answers % AUDIT_EVERY) and digest != self._start(size, seed)[
+            1
+        ]:
             raise HayekError("`start` gave two states for one seed; let it draw only on its `rng`")
         return plain, digest
 
@@ -141,8 +148,7 @@ class Oracle:
     def _sense(self, word: Word, plain: Any, arguments: tuple[int, ...]) -> int:
         assert word.gives
         try:
-            values = [kind.value(number) for kind, number in zip(word.takes, arguments, strict=True)]
-            return word.gives.number(word.function(plain, *values))
+            return word.gives.number(word.function(plain, *(arguments and word.values(arguments))))
         except Exception as error:
             spoken = (kind.type.write(number) for kind, number in zip(word.takes, arguments, strict=True))
             raise _blamed(error, _doing(f"`{' '.join([word.name, *spoken])}`", plain)) from error
@@ -157,10 +163,10 @@ class Oracle:
             store(other, value, 0, 0)
         return store(key, answers.get(key, 0), 0, 0)
 
-    def _act(self, state: Cells, plain: Any, key: int, place: int) -> int:
-        dice = state[DICE]
+    def _act(self, state: Cells, plain: Any, key: int, place: int, audited: bool) -> int:
+        dice = state[DICE] if audited else 0
         answer, throws, _ = self._move(plain, place, state)
-        if self._is_audited():
+        if audited:
             again = self._move(plain, place, {DICE: dice})[:2]
             self._require_same((answer, throws), again, state, plain, str(self._moves[place]))
         for sides, bound, thrown in throws:
@@ -170,40 +176,36 @@ class Oracle:
 
     def _move(self, plain: Any, place: int, dice: Cells) -> tuple[tuple[int, int, int], list[Any], Any]:
         """The row for the memo, the throws that were made, and the next state."""
-        move, throws = self._moves[place], []
-
-        def throw(sides: int, share: float) -> int:
-            if not self._path.has_chance:
-                raise HayekError(
-                    "it throws dice where none could be seen; give the world `has_chance = True`"
-                )
-            if not (isinstance(sides, int) and 1 <= sides <= LOTS):
-                raise HayekError(f"a die has a whole number of sides, from 1 to {LOTS}, not {sides!r}")
-            bound = max(1, round(min(1.0, share) * LOTS)) if share else 0
-            throws.append((sides, bound, cells.throw(dice, sides, bound)))
-            return throws[-1][2]
-
-        word = self._words[move.number]
+        function, values = self._calls[place]
+        self._dice, self._throws = dice, []
+        throws = self._throws
+        outer = THROWER.set(self._thrower)
         try:
-            values = [kind.value(number) for kind, number in zip(word.takes, move.arguments, strict=True)]
-            with THROWER.set(throw):
-                outcome = word.function(plain, *values)
-            if outcome is None:
+            try:
+                after = function(plain, *values)
+            finally:
+                THROWER.reset(outer)
+            if after is None:
                 return (0, 0, IMPOSSIBLE), throws, plain
-            after, reward, solved, failed = (
-                outcome if type(outcome) is Outcome else (outcome, 0, False, False)
-            )
+            paid, status = 0, RUNNING
+            if type(after) is Outcome:
+                after, reward, solved, failed = after
+                paid, status = points(reward), SOLVED if solved else FAILED if failed else RUNNING
             digest = self.keep(after)
-            status = (
-                SOLVED if solved else FAILED if failed else SOLVED if self._rules.solved(after) else RUNNING
-            )
-            return (
-                (digest, points(reward) if reward else 0, place << KIND_BITS | DONE + status),
-                throws,
-                after,
-            )
+            if status == RUNNING and self._rules.solved(after):
+                status = SOLVED
+            return (digest, paid, place << KIND_BITS | DONE + status), throws, after
         except Exception as error:
-            raise _blamed(error, _doing(f"`{move}`", plain)) from error
+            raise _blamed(error, _doing(f"`{self._moves[place]}`", plain)) from error
+
+    def _throw(self, sides: int, share: float) -> int:
+        if not self._path.has_chance:
+            raise HayekError("it throws dice where none could be seen; give the world `has_chance = True`")
+        if not (isinstance(sides, int) and 1 <= sides <= LOTS):
+            raise HayekError(f"a die has a whole number of sides, from 1 to {LOTS}, not {sides!r}")
+        bound = max(1, round(min(1.0, share) * LOTS)) if share else 0
+        self._throws.append((sides, bound, thrown := cells.throw(self._dice, sides, bound)))
+        return thrown
 
     def _rebuilt(self, state: Cells) -> Any:
         origin = state[SCENERY] + ORIGIN
@@ -217,9 +219,6 @@ class Oracle:
         if self.keep(plain) != cells.digest_in(state):
             raise HayekError(f"the same start and moves led to another state than before. {_PURE}")
         return plain
-
-    def _is_audited(self) -> bool:
-        return self._answers < AUDITS or not self._answers % AUDIT_EVERY
 
     def _require_same(self, first: Any, second: Any, state: Cells, plain: Any, what: str) -> None:
         """An answer is remembered, so one that could have been another would be a wrong result."""

@@ -104,6 +104,9 @@ class Word:
     gives: Kind | None = None
     flags: frozendict[str, Any] = frozendict()
 
+    def values(self, arguments: Sequence[int]) -> tuple[Any, ...]:
+        return tuple(map(Kind.value, self.takes, arguments, strict=True))
+
 
 def marked_words(world: Any) -> list[Word]:
     """In the order in which they are written."""

@@ -2,12 +2,12 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from inspect import unwrap
 from math import prod
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 from zlib import crc32
 
 from attrs import evolve
@@ -16,6 +16,7 @@ from hayek.core.chance import throws
 from hayek.core.errors import HayekError, quoted
 from hayek.core.kernels import memo
 from hayek.core.kernels.fingerprint import Fingerprint
+from hayek.core.options import Value
 from hayek.core.plain import cells, digests
 from hayek.core.plain.cells import HALF, HIGH, LOW, ORIGIN, READ, STEPS, Path
 from hayek.core.plain.oracle import POINTS_A_UNIT, STATES, Oracle, guarded, points
@@ -25,6 +26,7 @@ from hayek.core.vocabulary import Action, Sense, Vocabulary
 from hayek.core.world import World
 
 MOST_MOVES, LONGEST, LONGEST_LINE = 2**16, 10**6, 10**5
+PROBES, DEARER = 20, 15
 DEALT = re.compile(r"(?:.*@ *)?size=([0-9]{1,9}) +seed=([0-9]{1,18})", re.IGNORECASE)
 
 _makers: dict[int, tuple[type, Any]] = {}  # by oracle, the class and the options that it answers for
@@ -35,6 +37,9 @@ class PlainWorld[S](World):
 
     What they answer is remembered, so each must depend on nothing but its arguments and the options.
     """
+
+    # Small instances repeat their states, and so are remembered. Large ones keep asking Python.
+    suits: ClassVar[Mapping[str, Value]] = {"reach": 1.2}
 
     #: The symbols of `text`.
     alphabet: Sequence[str] = ()
@@ -95,8 +100,7 @@ class PlainWorld[S](World):
     def words(self) -> list[Word]:
         return marked_words(self)
 
-    def digest(self, state: S, /) -> tuple[int, int]:
-        return digests.digest(state)
+    digest: Callable[[S], tuple[int, int]] = staticmethod(digests.digest)
 
     def plain(self, state: State) -> S:
         """The Python state behind one that a command or a `Position` gives."""
@@ -108,6 +112,12 @@ class PlainWorld[S](World):
     @cached_property
     def has_chance(self) -> bool:
         return throws(*self._functions())
+
+    @cached_property
+    def validation_cost(self) -> int:  # type: ignore[override]
+        """Validation plays the largest size. Unless its instances are few, little of that is remembered."""
+        starts = {self._oracle.start(self.sizes[-1], seed)[1] for seed in range(PROBES)}
+        return DEARER if len(starts) > PROBES / 2 else 1
 
     @cached_property
     def vocabulary(self) -> Vocabulary:  # type: ignore[override]

@@ -110,12 +110,12 @@ def test_a_forgotten_state_is_built_again(kind):
 
 
 def test_memory_is_bounded_and_forgetting_changes_nothing_that_is_learned(monkeypatch):
-    roomy = hayek.train(Corridor, instances=1500)
+    roomy = hayek.train(Corridor, instances=1500, seed=2)
     monkeypatch.setattr(oracle, "KEPT_BYTES", 5000)
     monkeypatch.setattr(memo, "MOST_PAIRS", 16)
     monkeypatch.setattr(memo, "FEWEST_PAIRS", 16)
     forget()
-    cramped = hayek.train(Corridor, instances=1500)
+    cramped = hayek.train(Corridor, instances=1500, seed=2)
     assert len(oracle.STATES) < 25 and memo.table()[memo.MASK] == 15
     assert populations(cramped) == populations(roomy) and roomy.best.agents
 
@@ -234,3 +234,8 @@ def test_two_worlds_of_one_name_and_code_keep_their_own_answers():
 
     worlds = tall({"height": 1}), tall({"height": 2})
     assert [own.vocabulary.senses[0].kernel(own.deal(1, Random(0))) for own in worlds * 2] == [1, 2, 1, 2]
+
+
+def test_validation_is_taken_for_dear_where_large_instances_do_not_repeat():
+    scattered = changed(Ladder, start=lambda _, size, rng: Stair(-rng.randrange(10**6), size))
+    assert Ladder().validation_cost == 1 < scattered().validation_cost

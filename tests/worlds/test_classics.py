@@ -98,3 +98,8 @@ def test_the_last_action_keeps_what_was_eaten():
     while state[STATUS] == hayek.RUNNING:
         stepper.step(state, world.vocabulary.use(0))
     assert (state[STATUS], state[SPENT], world.score(state)) == (hayek.FAILED, state[LIMIT], 0.5)
+
+
+def test_training_may_take_the_whole_trail_alone():
+    world = Ant(AntOptions("whole"))
+    assert world.course(1).easiest(Random(0)).instance == world.read("santa-fe") and world.sizes == (89,)

@@ -1,6 +1,7 @@
 """Gymnasium's environments as worlds, held against the environments themselves."""
 
 import pickle
+from itertools import islice
 from random import Random
 
 import gymnasium
@@ -178,3 +179,11 @@ def test_anything_else_is_refused_with_the_reason(given, cause):
     with pytest.raises(hayek.HayekError, match=cause):
         world, settings = ("gymnasium", given) if isinstance(given, dict) else (given, {})
         hayek.train(world, instances=1, settings=settings | PLAIN)
+
+
+def test_few_starts_are_all_in_the_stock_and_evaluation_deals_its_own():
+    world, rng = opened("MiniGrid-Empty-Random-5x5-v0"), Random(0)
+    fresh = list(islice(world.deal_held_out(1, rng), 100))
+    dealt = [world.deal(1, rng) for _ in range(400)]
+    assert world.trained_on and set(map(world.identify, fresh)) <= set(map(world.identify, dealt))
+    assert set(map(world.write, fresh)).isdisjoint(map(world.write, dealt))
