@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 from random import Random
 
-from hayek.core.relations import BANNED, GOAL, Literal, RelationalView, relation
+from hayek.core.relations import BANNED, EQUAL, GOAL, Literal, RelationalView, relation
 from hayek.languages.relational.hints import Way
 from hayek.languages.relational.matching import ANY
 from hayek.languages.relational.spelling import Parts, Test
@@ -36,7 +36,7 @@ class Regression:
             return None
         need, number, terms = rng.choice(choices)
         fresh = count(len(self._view.schemas[number].takes))
-        pairs = zip(need.terms, terms, strict=True)
+        pairs = list(zip(need.terms, terms, strict=True))
         names = defaultdict(lambda: next(fresh), {old: new for old, new in pairs if 0 <= old < ANY})
         implied = {need._replace(terms=terms), *self._needs[number]}
         tests = (
@@ -45,6 +45,7 @@ class Regression:
             if rng.random() < KEPT
         )
         kept = tuple(test for test in dict.fromkeys(tests) if test not in implied)
+        kept += tuple(Test("now", EQUAL, (new, old), False) for old, new in pairs if old < 0 <= new)
         return Parts(number, self._ways[number] is not None, kept) if next(fresh) <= ANY else None
 
     def _purpose(self, schema: int, rng: Random) -> list[Test]:
