@@ -134,7 +134,7 @@ class Relational(DerivedLanguage):
         """Every birth comes here, so it slices the program itself and builds no nodes."""
         cells, options = memoryview(program).cast("i"), self.options
         rules = (program[WORD * at : WORD * (at + cells[at + SPAN])] for at in children(cells, tidying.RULES))
-        lengths, code = zip(*map(self._encoded, rules), strict=True)
+        lengths, code = zip(*map(self._encoded, dict.fromkeys(rules)), strict=True)
         bid = self._bid(program[WORD * (tidying.RULES + cells[tidying.RULES + SPAN]) :])
         header = struct.pack("=3i", options.revisits, options.cut_back, sum(lengths))
         return b"".join([header, bid, self._changing, *code, bytes(WORD)])

@@ -40,7 +40,7 @@ def _task(domain: Domain, definition: Definition) -> Task:
         raise mistake(definition.name, "this task has no `:goal`")
     objects: dict[str, Kind] = dict(domain.constants)
     for name, kind in (pair for section in named(":objects") for pair in section.parts[0]):
-        if name.startswith("?") or not name.isprintable():
+        if not (name.isprintable() and (name[0].isalnum() or name[0] == "_")):
             raise mistake(name, f"{quoted(name)} cannot be an object's name")
         objects[str(name)] = tuple(sorted({*objects.get(name, ()), *read_kind(kind, domain.types)}))
         if len(objects) > MAX_OBJECTS:
