@@ -48,8 +48,7 @@ class SExpressions(DerivedLanguage):
 
         A world's own word `n` hides ours.
         """
-        words = {word.name.lower() for word in (*self.vocabulary.senses, *self.vocabulary.actions)}
-        return SIZE_RULE * ("n" not in words) + "\n".join(
+        return SIZE_RULE * ("n" not in self.vocabulary.named) + "\n".join(
             f'a{{number}}: "(" "sum-{kind.name}" a{{bool}} ")" -> sum_{number}\n'
             f'a{{{spelled(kind.name)}}}: "this-{kind.name}" -> this_{number}\n'
             f'    | "(" "this-{kind.name}" ")" -> this_{number}'
