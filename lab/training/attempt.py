@@ -216,7 +216,8 @@ class Attempt:
             score = yield from self._exam.score(policy, rival)
             if score.mean == 1 and self._stretch:
                 score = yield from self._exam.stretched(score, self._stretch, policy)
-            self._scored = (population, rival), (score, policy.work)
+            cost = policy.work * self._start.setup.world.validation_cost
+            self._scored = (population, rival), (score, cost)
         return self._scored[1]
 
     def _begin_life(self, population: Population, memory: Any = None) -> None:
