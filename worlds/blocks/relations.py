@@ -48,12 +48,19 @@ PREDICATES = (
     Predicate("level", (LEVEL,), True, 0b100),
 )
 SCHEMAS = (
-    Schema("grab", ("?stack", "?colour"), (STACK, COLOUR), (Literal(HAND_EMPTY, ()), Literal(TOP, (0, 1)))),
+    Schema(
+        "grab",
+        ("?stack", "?colour"),
+        (STACK, COLOUR),
+        (Literal(HAND_EMPTY, ()), Literal(TOP, (0, 1))),
+        (Literal(HOLDING, (1,)), Literal(HAND_EMPTY, (), True)),
+    ),
     Schema(
         "drop",
         ("?stack", "?level", "?colour"),
         (STACK, LEVEL, COLOUR),
         (Literal(HOLDING, (2,)), Literal(HEIGHT, (0, 1))),
+        (Literal(AT, (0, 1, 2)), Literal(TOP, (0, 2)), Literal(HAND_EMPTY, ()), Literal(HOLDING, (2,), True)),
     ),
     Schema("done", (), ()),
 )
