@@ -34,7 +34,10 @@ def training(world: type[hayek.World], language: str, seeds: range, seconds: flo
     """Steps of work a CPU second, validation's time included."""
 
     def rate(seed: int) -> float:
-        out, settings = folder / f"{world.name}-{language}-{seed}", {"reach": 1.2}
+        out, settings = (
+            folder / f"{world.name}-{language}-{seed}",
+            {"reach": 1.2, "max_size": world.sizes[-1]},
+        )
         run = hayek.train(world, language, settings=settings, seed=seed, cpu_seconds=seconds, out=out)
         return float(run.metrics[-1]["work"] / run.spent.cpu_seconds)
 

@@ -52,6 +52,8 @@ class PlainWorld[S](World):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        if isinstance(sizes := vars(cls).get("sizes"), Sequence) and sizes and "suits" not in vars(cls):
+            cls.suits = {**cls.suits, "max_size": sizes[-1]}
         for name, own in vars(cls).items():
             if hasattr(own, "hayek_word") and (hasattr(PlainWorld, name) or name in ("name", "options")):
                 raise HayekError(

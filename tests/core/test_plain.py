@@ -236,6 +236,11 @@ def test_two_worlds_of_one_name_and_code_keep_their_own_answers():
     assert [own.vocabulary.senses[0].kernel(own.deal(1, Random(0))) for own in worlds * 2] == [1, 2, 1, 2]
 
 
+def test_training_keeps_to_the_sizes_that_are_validated():
+    assert empty(world=Ladder).setup.options.max_size == 2
+    assert empty(world=changed(Ladder, sizes=(1, 3), suits={})).setup.options.max_size == 200
+
+
 def test_validation_is_taken_for_dear_where_large_instances_do_not_repeat():
     scattered = changed(Ladder, start=lambda _, size, rng: Stair(-rng.randrange(10**6), size))
     assert Ladder().validation_cost == 1 < scattered().validation_cost
