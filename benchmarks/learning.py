@@ -45,14 +45,14 @@ TASKS = {
         5,
         dict.fromkeys((2, 5, 20, 50, 100, 200), 500),
         SOLVER,
-        first_seed=401,
+        first_seed=501,
         paper="about 100% at n = 100 and almost 90% at n = 200, after a week",
     ),
     **{
         name: Task("sexpr", 300, 3, dict.fromkeys((5, 10, 20, 50), 200), settings, 301, paper=paper)
         for name, (settings, paper) in VARIANTS.items()
     },
-    "post": Task("post", 120, 5, {5: 2000, 50: 1000, 200: 500, 1000: 200}, SOLVER, first_seed=401),
+    "post": Task("post", 120, 5, {5: 2000, 50: 1000, 200: 500, 1000: 200}, SOLVER, first_seed=501),
     "production": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), SOLVER),
     "production-helped": Task("production", 600, 3, dict.fromkeys((4, 8, 20, 50, 200), 500), HELPED),
     "cube": Task(
