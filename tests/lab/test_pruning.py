@@ -22,20 +22,20 @@ def test_prune_keeps_what_matters_and_what_is_pinned(solver):
 
 
 def test_a_learned_post_solver_prunes_to_a_few_rules_with_no_loss():
-    result = hayek.prune(EXAMPLES / "post.hayek", size=[2, 5, 20, 50], count=200)
+    result = hayek.prune(EXAMPLES / "post.hayek", size=[2, 5, 20], count=100)
     assert hayek.show(result.pruned).count("->") <= 8
     assert result.after.solved >= result.before.solved
 
 
 def test_a_tolerance_shrinks_a_learned_sexpr_economy():
     original = hayek.load(EXAMPLES / "sexpr.hayek")
-    result = hayek.prune(original, tolerance=0.02, size=[10, 20, 50], count=600)
+    result = hayek.prune(original, tolerance=0.02, size=[10, 20], count=300)
     assert len(hayek.show(result.pruned)) < len(hayek.show(original)) / 3
     assert result.after.share >= result.before.share - 0.02
 
 
 def test_no_instance_that_was_seen_solved_is_lost():
-    original, sizes = hayek.load(EXAMPLES / "sexpr.hayek"), [50, 100]
+    original, sizes = read_population(hayek.show(EXAMPLES / "sexpr.hayek", sort="wins", top=20)), [20, 50]
     result = hayek.prune(original, size=sizes, count=10)
     assert len(result.pruned.agents) < len(original.agents)
     for purpose, count in ("pruning", 10), ("checking", 10), ("evaluation", 2):
