@@ -4,7 +4,7 @@ from shell import cli
 
 import hayek
 from hayek.lab.populations.reading import read_population
-from hayek.lab.study.trials import Trials
+from hayek.lab.study.trials import Trials, counts
 from hayek.lab.study.widening import Guard
 from hayek.plugins.registry import installed
 
@@ -38,8 +38,9 @@ def test_no_instance_that_was_seen_solved_is_lost():
     original, sizes = read_population(hayek.show(EXAMPLES / "sexpr.hayek", sort="wins", top=20)), [20, 50]
     result = hayek.prune(original, size=sizes, count=10)
     assert len(result.pruned.agents) < len(original.agents)
-    for purpose, count in ("pruning", 10), ("checking", 10), ("evaluation", 2):
-        trials = Trials(original, dict.fromkeys(sizes, count), 0, purpose)
+    tried, reported = counts(sizes, 10), dict.fromkeys(sizes, 2)
+    for purpose, played in ("pruning", tried), ("checking", tried), ("evaluation", reported):
+        trials = Trials(original, played, 0, purpose)
         assert min(trials.changes(trials.play(result.pruned))) >= 0
 
 
