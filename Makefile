@@ -29,6 +29,7 @@ benchmarks: $(VENV)/.benchmarks
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.training
 	$(BIN)/python -m benchmarks.commands
+	$(BIN)/python -m benchmarks.reading
 
 $(VENV)/.hayek: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -30,8 +30,6 @@ def commands(file: Path, size: int) -> Iterator[Twins]:
     yield ["solve", file, instances], partial(hayek.solve, file, instances)
     yield ["trace", file, "--size", size], partial(hayek.trace, file, size=size)
     yield ["diff", file, file, "--size", size], partial(hayek.diff, file, file, size=size)
-    yield ["explain", file], partial(hayek.explain, file)
-    yield ["report", file, "--out", next(new)], partial(hayek.report, file, next(new))
     run = next(new)
     yield (
         ["train", "--from", file, "--instances", 100, "--out", run],
