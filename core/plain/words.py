@@ -6,7 +6,7 @@ import re
 from annotationlib import Format
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from typing import Any
+from typing import Any, Protocol, overload
 
 from attrs import frozen
 
@@ -27,6 +27,14 @@ class Mark:
     flags: frozendict[str, Any] = frozendict()
 
 
+class Marking(Protocol):
+    def __call__[M: Method](self, method: M, /) -> M: ...
+
+
+@overload
+def action(*takes: Declared, final: bool = False, tells: bool = False) -> Marking: ...
+@overload
+def action[M: Method](method: M, /) -> M: ...
 def action(*takes: Any, final: bool = False, tells: bool = False) -> Any:
     """Marks `method(self, state, *arguments)`, which returns the next state, or an `Outcome`.
 
@@ -36,6 +44,10 @@ def action(*takes: Any, final: bool = False, tells: bool = False) -> Any:
     return _marking(takes, lambda types: Mark(True, types, flags=frozendict(final=final, tells=tells)))
 
 
+@overload
+def sense(*takes: Declared, gives: Declared | None = None, traceable: bool = False) -> Marking: ...
+@overload
+def sense[M: Method](method: M, /) -> M: ...
 def sense(*takes: Any, gives: Any = None, traceable: bool = False) -> Any:
     """Marks `method(self, state, *arguments)`. By default it `gives` a number, or a `bool` if annotated."""
     return _marking(takes, lambda types: Mark(False, types, gives, frozendict(traceable=traceable)))
