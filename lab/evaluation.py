@@ -141,12 +141,12 @@ Watch = Callable[[Lot, State, State], None]
 
 
 def evaluate(
-    run: Source, size: Sizes = None, count: int | None = None, seed: int = 0, *, trained_on: bool = False
+    run: Source, size: Sizes = None, count: int | None = COUNT, seed: int = 0, *, trained_on: bool = False
 ) -> Evaluation:
     """Plays `count` held-out instances of each size: by default, of the world's usual sizes.
 
-    With no `count` it plays 100, or as many as fit in a few seconds. With `trained_on` it plays those that
-    training deals, in a world that has a fixed stock of them.
+    With `count=None` it plays as many as fit in a few seconds, up to 100. With `trained_on` it plays those
+    that training deals, in a world that has a fixed stock of them.
     """
     return measured(load(run), size, count, seed, trained_on)
 

@@ -8,7 +8,7 @@ from attrs import frozen
 from hayek.core.errors import HayekError
 from hayek.core.population import Agent
 from hayek.core.world import World
-from hayek.lab.evaluation import Result, Sizes, checked_sizes, deal, note_on
+from hayek.lab.evaluation import COUNT, Result, Sizes, checked_sizes, deal, note_on
 from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.lines import AGENT_FIELDS
 from hayek.lab.populations.loading import Source, load
@@ -63,11 +63,11 @@ class Difference(Shown):
 
 
 def diff(
-    old: Source, new: Source, *, size: Sizes = None, count: int | None = None, seed: int = 0
+    old: Source, new: Source, *, size: Sizes = None, count: int | None = COUNT, seed: int = 0
 ) -> Difference:
     """Agents are paired by id, and those left over by their program.
 
-    With no `count` both play 100 instances of each size, or as many as fit in a few seconds.
+    With `count=None` both play as many instances of each size as fit in a few seconds, up to 100.
     """
     first, second = load(old), load(new)
     success, note = _success(first, second, size, count, seed)

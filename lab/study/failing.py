@@ -12,7 +12,7 @@ from hayek.core.files import Pathlike, unused, write_text
 from hayek.core.market.frozen import FrozenMarket
 from hayek.core.state import FAILED, POINTS, SOLVED, STATUS, State
 from hayek.core.world import World
-from hayek.lab.evaluation import Evaluation, Lot, Sizes, is_solvable, measured
+from hayek.lab.evaluation import COUNT, Evaluation, Lot, Sizes, is_solvable, measured
 from hayek.lab.notebook.shown import Shown
 from hayek.lab.populations.loading import Source, load
 from hayek.lab.populations.snapshot import Snapshot
@@ -83,7 +83,7 @@ class Failures(Shown):
 
 
 def failures(
-    run: Source, size: Sizes = None, count: int | None = None, seed: int = 0, *, trained_on: bool = False
+    run: Source, size: Sizes = None, count: int | None = COUNT, seed: int = 0, *, trained_on: bool = False
 ) -> Failures:
     """Plays what `evaluate` does, and keeps the instances that are not solved."""
     endings = Endings(snapshot := load(run))

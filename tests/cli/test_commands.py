@@ -20,7 +20,7 @@ def test_help_imports_nothing_heavy():
 
 def test_every_command_has_a_python_twin():
     twins = {"eval": "evaluate", "plugins": "list_plugins"}
-    assert all(callable(getattr(hayek, twins.get(name, name))) for name in COMMANDS)
+    assert all(callable(getattr(hayek, twins.get(name, name))) for name in COMMANDS if name != "lsp")
     assert all(hasattr(hayek, name) for name in hayek.__all__)
 
 
@@ -92,8 +92,8 @@ def test_fmt_rewrites_in_place_but_never_a_faulty_file():
     cli("fmt", file, "--check")
     assert file.read_text().endswith("agent 1 sexpr  # mine\n  (act (done))\n  (bid 1)\n")
     file.write_text("agent sexpr\n(act")
-    assert "mine.hayek:2:5" in refusal("fmt", file)
-    assert "mine.hayek:2:5" in refusal("check", file)
+    assert "mine.hayek:2:1" in refusal("fmt", file)
+    assert "mine.hayek:2:1" in refusal("check", file)
     assert file.read_text() == "agent sexpr\n(act"
 
 

@@ -22,7 +22,7 @@ def dear_steps(monkeypatch):
 @pytest.mark.usefixtures("dear_steps")
 def test_eval_plays_the_first_of_the_same_instances_unless_it_has_a_count(solver):
     rest = hayek.without(solver, 3)
-    some, whole = hayek.evaluate(rest, [2, 20]), hayek.evaluate(rest, [2, 20], 100)
+    some, whole = hayek.evaluate(rest, [2, 20], None), hayek.evaluate(rest, [2, 20])
     assert [result.count for result in whole.sizes] == [100, 100]
     assert whole.shortfall == ""
     for few, many in zip(some.sizes, whole.sizes, strict=True):
@@ -35,7 +35,7 @@ def test_eval_plays_the_first_of_the_same_instances_unless_it_has_a_count(solver
 def test_diff_keeps_its_pairs_when_one_population_is_dearer(solver):
     idle = hayek.without(solver, 2, 3)
     for old, new in (idle, solver), (solver, idle):
-        found = hayek.diff(old, new, size=10)
+        found = hayek.diff(old, new, size=10, count=None)
         (success,) = found.success
         assert success == hayek.diff(old, new, size=10, count=success.count).success[0]
         assert f"{success.count} of size 10" in found.note

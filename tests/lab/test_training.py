@@ -1,7 +1,6 @@
 import threading
 from collections import Counter
 from itertools import count
-from random import Random
 
 import pandas
 import pytest
@@ -137,9 +136,7 @@ def test_evaluation_training_and_validation_draw_different_instances():
     run = hayek.train(Noting, instances=300)
     seen, dealt[:] = set(dealt), []
     hayek.evaluate(run)
-    played = set(dealt)
-    played.discard(Noting().write(Noting().deal(12, Random(0))))  # dealt only to learn the measures' names
-    assert (len(seen) > 300, len(played), seen & played) == (True, 100, set())
+    assert (len(seen) > 300, len(dealt), seen & set(dealt)) == (True, 100, set())
 
 
 def test_a_run_hands_on_its_attempts():
