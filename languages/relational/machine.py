@@ -75,7 +75,7 @@ def clear(mind: Cells, objects: int, moves: int) -> None:
 @kernel
 def bid_of(code: Cells, start: int, state: Cells, goals: int, met: int, before: int, spent: int) -> float:
     """Merit ranks plans by the goals met, then by the actions so far, and then by the program's length."""
-    effort = (state[SPENT] + code[start + LENGTH] * BREVITY) / (state[LIMIT] + 1)
+    effort = (state[SPENT] + code[start + LENGTH] * BREVITY) / (state[LIMIT] + 2)  # below 1 in an overrun
     weights = start + WEIGHTS
     bid = real_at(code, weights) * (met + 1 - effort) / (goals + 1)
     bid += (real_at(code, weights + 2) * met + real_at(code, weights + 4) * (met - before)) / max(1, goals)

@@ -128,9 +128,11 @@ def test_another_plan_is_never_overwritten():
 
 
 def test_an_unsolved_task_names_its_limit_and_its_open_goals_and_gets_no_plan():
-    hayek.save(planner(GARDEN, "(walk ?from ?to)", **{"economy.revisits": True}), "mine.hayek")
+    hayek.save(planner(GARDEN, "(walk ?from ?to)", revisits=True), "mine.hayek")
     line = cli("solve", "mine.hayek", garden_task(3), "--plans", "out").stdout
-    assert re.search(r"not solved \(it .* limit on \w+: \d+ \w+\); open goals: .*plant1", line)
+    assert re.search(
+        r"not solved \(it passed the limit on actions: \d+ actions\); open goals: .*plant1", line
+    )
     assert len(as_json("solve", "mine.hayek", garden_task(3))["open_goals"]) == 3
     assert not Path("out").exists()
     (late,) = hayek.solve(planner(GARDEN, GARDENER), garden_task(2000), seconds=1e-9)
