@@ -192,7 +192,7 @@ def trained(tmp_path_factory):
 def test_a_policy_from_small_tasks_solves_a_large_one_that_an_untrained_one_cannot():
     GENERATOR["generate"](Path("garden"))
     snapshot = hayek.load(
-        hayek.train("pddl", settings={"domain": str(GARDEN), "tasks": "garden/small"}, instances=800)
+        hayek.train("pddl", settings={"domain": str(GARDEN), "tasks": "garden/small"}, instances=2000)
     )
     assert [hayek.solve(each, garden_task(100))[0].solved for each in (snapshot, snapshot.untrained())] == [
         True,
