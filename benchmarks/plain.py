@@ -14,6 +14,7 @@ from benchmarks.worlds.sorting import KernelSorting, Sorting
 from hayek.cli.output import print_table
 
 SORTER = """
+language production max_firings=1
 agent production bid=1
   if backwards = true -> swap, go left
 agent production bid=0.75

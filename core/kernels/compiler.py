@@ -71,9 +71,9 @@ def compile_kernel(body: Entry, arrays: Any) -> Entry:
 def _compile(entry: Entry, signature: Any) -> Any:
     try:
         cached = njit(cache=True, error_model="numpy")(entry)
-        with suppress(EOFError, UnpicklingError):
+        with suppress(EOFError, UnpicklingError, ImportError):
             return cached.compile(signature)
-        cached.recompile()  # empties a cache that a power cut has damaged
+        cached.recompile()  # empties a cache that is damaged, or names a script that cannot be imported
         return cached.compile(signature)
     except (OSError, RuntimeError) as error:  # the second if no folder at all can be written
         log.warning("compiled code cannot be kept for next time; set NUMBA_CACHE_DIR to a folder with room")
