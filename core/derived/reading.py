@@ -206,7 +206,7 @@ class Reader(Recogniser):
             return offset, f"{word} may stand alone only inside (create ...) or (modify ...)"
         if word[:1].isalpha() and word.lower() not in self.strings:
             keywords = [own for own in self.ahead(text[:offset]).strings if own[0].isalpha()]
-            if self._arities.keys() & map(str.lower, keywords):
+            if len(keywords) > 2 or self._arities.keys() & map(str.lower, keywords):
                 return offset, self._unknown(word, keywords)
         head, given = self._open_word(self._automaton.follow(text))
         if head:

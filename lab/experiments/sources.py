@@ -16,6 +16,8 @@ from typing import NamedTuple
 
 #: The report lists the versions of these, and an upgrade repeats no run.
 COMMON = {"attr", "attrs", "cattrs", "lark", "llvmlite", "numba", "numpy", "pluggy", "scipy"}
+#: Results import these to draw themselves, which decides no outcome.
+DRAWINGS = "hayek.lab.notebook"
 #: Prose, an editor's leavings and logs.
 INERT = (".md", ".rst", ".typed", ".pyi", ".pyc", ".log", ".bak", ".orig", ".swp", "~")
 #: A folder that holds one of these is output.
@@ -53,7 +55,9 @@ def digests(
             continue
         seen.add(name)
         top = name.partition(".")[0]
-        if top in COMMON or top in sys.stdlib_module_names or not (spec := _find(name)):
+        if top in COMMON or top in sys.stdlib_module_names or name.startswith(DRAWINGS):
+            continue
+        if not (spec := _find(name)):
             continue
         if name == "hayek":  # which would lead to everything, the report too
             waiting += _modules("hayek.core")

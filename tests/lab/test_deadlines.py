@@ -19,6 +19,7 @@ from hayek.lab.experiments import job
 from hayek.lab.settings import Settings
 from hayek.lab.training import loop, team
 from hayek.lab.training.budget import Budget
+from hayek.lab.training.recipes import Recipes
 from hayek.learners.parenting import life
 from hayek.learners.rivals import lookahead
 
@@ -131,7 +132,7 @@ def test_an_experiments_cpu_budget_cuts_an_instance_short(monkeypatch):
             endings[-1] = "finished"
 
     settings = Settings.of(learner=Dawdler).revised({"compiled": False})
-    job.perform(job.Job(settings, Budget("cpu_seconds", 0.5), (1,), 1, code=None))
+    job.perform(job.Job(settings, Budget("cpu_seconds", 0.5), (1,), 1, None, Recipes(), (1,)))
     assert endings == ["cut short"]
 
 
